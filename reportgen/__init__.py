@@ -1,0 +1,1 @@
+"""Reports, model cards and cheatsheets from a classifier's predictions."""

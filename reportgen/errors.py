@@ -1,0 +1,34 @@
+"""Refusals. Each message names the cause and the fix."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class ReportgenError(Exception):
+    """Anything that reportgen refuses. The command prints it and exits with status 2."""
+
+
+class OptionError(ReportgenError, ValueError):
+    """An option is unknown, malformed or at odds with another."""
+
+
+class InputError(ReportgenError, ValueError):
+    """The data cannot be read, or could be read in more than one way."""
+
+
+class OutputError(ReportgenError):
+    """A document cannot be rendered or written."""
+
+
+def listing(names: Iterable[str], most: int = 12) -> str:
+    """Quote names for a message, cutting a long list short."""
+    every = list(names)
+    shown = ", ".join(repr(name if len(name) <= 60 else name[:59] + "…") for name in every[:most])
+    return shown if len(every) <= most else f"{shown} and {len(every) - most:,} more"
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence naming the nearest known name, with a leading space; empty if none is near."""
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    nearest = difflib.get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.5)
+    return f" Did you mean {by_folded[nearest[0]]!r}?" if nearest else ""

@@ -1,0 +1,159 @@
+"""Every option, declared once for the command line, `--config` files and Python."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any, Self
+
+from reportgen.errors import OptionError, suggestion
+from reportgen.options import values
+
+COLUMNS = "Columns"
+CLASSES = "Classes"
+FILES = "Files and rows"
+METRICS = "Metrics"
+REVIEW = "Slices and requirements"
+LOOK = "Presentation"
+
+
+@dataclass(frozen=True)
+class Spec:
+    group: str
+    metavar: str
+    convert: Callable[[Any], Any]
+    help: str
+
+
+def _option(
+    group: str, metavar: str, convert: Callable[[Any], Any], help: str, default: Any = None
+) -> Any:
+    return field(default=default, metadata={"spec": Spec(group, metavar, convert, help)})
+
+
+def _choice(group: str, choices: str, help: str, default: str | None = None) -> Any:
+    return _option(group, choices, values.one_of(*choices.split("|")), help, default)
+
+
+@dataclass(frozen=True)
+class Options:
+    """The options of one evaluation, checked and in one form whichever way they came."""
+
+    actual: str | None = _option(COLUMNS, "COL", values.text, "The true labels.")
+    predicted: tuple[str, ...] = _option(
+        COLUMNS, "COL", values.texts, "The predicted labels. For compare, one per model.", ()
+    )
+    score: tuple[str, ...] = _option(
+        COLUMNS, "COL", values.texts, "Scores. One per class, or for compare one per model.", ()
+    )
+    count: str | None = _option(
+        COLUMNS, "COL", values.text, "How many samples each row stands for, or 'none'."
+    )
+    weight: str | None = _option(COLUMNS, "COL", values.text, "Sample weights.")
+    id: str | None = _option(COLUMNS, "COL", values.text, "Pairs the rows of two files or models.")
+    model: str | None = _option(COLUMNS, "COL", values.text, "Names the models stacked in a file.")
+
+    positive: str | None = _option(
+        CLASSES, "LABEL", values.text, "The positive class. Among many, it stands against the rest."
+    )
+    labels: tuple[str, ...] | None = _option(
+        CLASSES, "A,B,C", values.csv_row, "The classes in order, as one CSV row."
+    )
+    rename: tuple[str, ...] = _option(
+        CLASSES,
+        "OLD=NEW",
+        values.assignments,
+        "Rename or merge classes. Start with actual: or predicted: for one column. Repeatable.",
+        (),
+    )
+    missing: tuple[str, ...] = _option(
+        CLASSES, "TEXT", values.texts, "A spelling of an empty cell. Repeatable.", ()
+    )
+    case: str | None = _choice(CLASSES, "fold|keep", "Whether letter case tells classes apart.")
+    unanswered: str | None = _choice(
+        CLASSES, "skip|wrong", "Leave out rows with no prediction, or count them as errors."
+    )
+
+    matrix: str | None = _choice(
+        FILES, "actual|predicted", "INPUT is a counted matrix, and its rows are this."
+    )
+    tp: int | None = _option(FILES, "N", values.count, "True positives, in place of INPUT.")
+    fn: int | None = _option(FILES, "N", values.count, "False negatives.")
+    fp: int | None = _option(FILES, "N", values.count, "False positives.")
+    tn: int | None = _option(FILES, "N", values.count, "True negatives.")
+    actual_file: Path | None = _option(
+        FILES, "FILE", values.path, "A second file with the true labels, joined by --id or by line."
+    )
+    where: tuple[str, ...] = _option(
+        FILES, "COL=VALUE", values.assignments, "Keep only these rows. Repeatable.", ()
+    )
+    encoding: str | None = _option(FILES, "NAME", values.text, "Text encoding, if not UTF-8.")
+    separator: str | None = _option(FILES, "CHAR", values.text, "The character between fields.")
+    sheet: str | None = _option(FILES, "NAME", values.text, "The workbook's sheet.")
+    no_header: bool = _option(
+        FILES, "", values.flag, "The file has no header; columns are 1, 2, ...", False
+    )
+
+    threshold: float | str | None = _option(
+        METRICS, "X|youden|f1", values.threshold, "Predict positive where the score is at least X."
+    )
+    confidence: float = _option(METRICS, "P", values.share, "Level of the intervals.", 0.95)
+    interval: str = _choice(METRICS, "wilson|exact", "Intervals for proportions.", "wilson")
+    beta: float | None = _option(
+        METRICS, "B", values.beta, "Add F-beta with this weight on recall."
+    )
+    ordinal: bool = _option(
+        METRICS, "", values.flag, "The classes have an order: add weighted kappa.", False
+    )
+    prevalence: float | None = _option(
+        METRICS, "P", values.share, "Give PPV and NPV where this share is positive."
+    )
+    cost_fp: float | None = _option(METRICS, "X", values.cost, "The cost of a false positive.")
+    cost_fn: float | None = _option(METRICS, "X", values.cost, "The cost of a false negative.")
+
+    by: tuple[str, ...] = _option(
+        REVIEW, "COL", values.texts, "Evaluate each slice of this column. Repeatable.", ()
+    )
+    intersect: bool = _option(REVIEW, "", values.flag, "Cross the --by columns too.", False)
+    require: tuple[str, ...] = _option(
+        REVIEW, "RULE", values.texts, "Exit 1 unless it holds, as 'recall>=0.9'. Repeatable.", ()
+    )
+
+    title: str | None = _option(LOOK, "TEXT", values.text, "The document's title.")
+    paper: str = _choice(LOOK, "a4|letter", "Paper size.", "a4")
+    rows: str = _choice(LOOK, "actual|predicted", "What the matrix's rows are.", "actual")
+    normalize: str = _choice(
+        LOOK, "actual|predicted|all", "The total that a cell is shown as a share of.", "actual"
+    )
+    about: Path | None = _option(LOOK, "FILE", values.path, "The card's prose: see reportgen init.")
+    logo: Path | None = _option(LOOK, "FILE", values.path, "A PNG, JPEG or SVG beside the title.")
+    css: Path | None = _option(LOOK, "FILE", values.path, "A stylesheet to apply after ours.")
+    templates: Path | None = _option(LOOK, "DIR", values.path, "Templates that replace ours.")
+    figures: Path | None = _option(LOOK, "DIR", values.path, "Also save figures as SVG and PNG.")
+
+    def updated(self, given: Mapping[str, Any]) -> Self:
+        """A copy with these values checked and put in. None leaves an option as it is."""
+        checked = {}
+        for name, value in given.items():
+            if name not in SPECS:
+                raise OptionError(f"There is no option {name!r}.{suggestion(name, SPECS)}")
+            if value is not None:
+                try:
+                    checked[name] = SPECS[name].convert(value)
+                except ValueError as error:
+                    raise OptionError(f"{flag_of(name)} {error}, not {value!r:.80}.") from None
+        return replace(self, **checked)
+
+    def changed(self) -> dict[str, Any]:
+        """The options that differ from their defaults."""
+        return {
+            option.name: getattr(self, option.name)
+            for option in fields(self)
+            if getattr(self, option.name) != option.default
+        }
+
+
+SPECS: dict[str, Spec] = {option.name: option.metadata["spec"] for option in fields(Options)}
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")

@@ -1,0 +1,87 @@
+"""Turn an option's value, as typed, as written in TOML or as passed from Python, into one form.
+
+Each converter raises ValueError with what it expected.
+"""
+
+import csv
+import math
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+
+def text(value: Any) -> str:
+    if not isinstance(value, str) and isinstance(value, Iterable):
+        raise ValueError("takes one value")
+    return str(value)
+
+
+def texts(value: Any) -> tuple[str, ...]:
+    several = isinstance(value, Iterable) and not isinstance(value, str)
+    return tuple(text(item) for item in value) if several else (text(value),)
+
+
+def csv_row(value: Any) -> tuple[str, ...]:
+    if isinstance(value, str):
+        return tuple(next(csv.reader([value], skipinitialspace=True), ()))
+    return texts(value)
+
+
+def assignments(value: Any) -> tuple[str, ...]:
+    if isinstance(value, Mapping):
+        return tuple(f"{key}={item}" for key, items in value.items() for item in texts(items))
+    given = texts(value)
+    if not all("=" in item for item in given):
+        raise ValueError("takes two names joined by =")
+    return given
+
+
+def flag(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("takes true or false")
+    return value
+
+
+def path(value: Any) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise ValueError("takes a path")
+    return Path(value)
+
+
+def one_of(*choices: str) -> Callable[[Any], str]:
+    def convert(value: Any) -> str:
+        if (choice := text(value).casefold()) not in choices:
+            raise ValueError(f"takes {' or '.join(choices)}")
+        return choice
+
+    return convert
+
+
+def _number(expected: str, holds: Callable[[float], bool]) -> Callable[[Any], float]:
+    def convert(value: Any) -> float:
+        try:
+            number = float(text(value))
+        except ValueError:
+            number = math.nan
+        if not (math.isfinite(number) and holds(number)):
+            raise ValueError(f"takes {expected}")
+        return number
+
+    return convert
+
+
+share = _number("a number between 0 and 1, such as 0.95", lambda number: 0 < number < 1)
+beta = _number("a number from 0.001 to 1,000", lambda number: 1e-3 <= number <= 1e3)
+cost = _number("a number from 0 to 10^15", lambda number: 0 <= number <= 1e15)
+_whole = _number("a whole number from 0 to 10^15", lambda n: 0 <= n <= 1e15 and n.is_integer())
+_cut = _number("a number, youden or f1", lambda _: True)
+
+
+def count(value: Any) -> int:
+    return int(_whole(value))
+
+
+def threshold(value: Any) -> float | str:
+    rule = text(value).casefold()
+    return rule if rule in ("youden", "f1") else _cut(value)

@@ -1,0 +1,1 @@
+"""Formats, column roles, labels and the tally: the only package that sees rows."""

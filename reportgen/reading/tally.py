@@ -1,0 +1,90 @@
+"""What reading hands on: counts and ranked scores, and how they were read. No rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from reportgen.stats.joint import Joint, PairedScores
+from reportgen.stats.matrix import Matrix
+from reportgen.stats.ranking import Scores
+
+NO_ANSWER = "(no answer)"
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Samples used, and those left out for want of a label."""
+
+    used: int
+    skipped: int = 0
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where the data came from. `name` has no folder, and data in memory has no digest.
+
+    `columns` maps a role (actual, predicted, score, count, weight, id, model) to its columns.
+    """
+
+    name: str
+    sha256: str | None = None
+    columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    actual_file: "Source | None" = None
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """The cut that made the predictions; `rule` is given, default, youden or f1."""
+
+    value: float
+    rule: str
+
+
+@dataclass(frozen=True)
+class Slice:
+    rows: Rows
+    matrix: Matrix
+
+
+@dataclass(frozen=True)
+class Classes:
+    labels: tuple[str, ...]
+    matrix: Matrix
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One model's predictions, counted. With two labels, the first is the positive class.
+
+    `choices` are sentences on how the input was read; `notes` are those that the reader should
+    check or act on. `all_classes` is the matrix from before `--positive` merged the other classes.
+    """
+
+    labels: tuple[str, ...]
+    matrix: Matrix
+    rows: Rows
+    source: Source
+    positive_guessed: bool = False
+    all_classes: Classes | None = None
+    slices: Mapping[str, Mapping[str, Slice]] = field(default_factory=dict)
+    scores: Scores | None = None
+    threshold: Threshold | None = None
+    choices: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """A model and the baseline on the same samples: overall, and per slice as in Tally."""
+
+    joint: Joint
+    slices: Mapping[str, Mapping[str, Joint]] = field(default_factory=dict)
+    scores: PairedScores | None = None
+
+
+@dataclass(frozen=True)
+class Models:
+    """Models that share their labels. The first is the baseline; each other has a pairing."""
+
+    tallies: Mapping[str, Tally]
+    pairings: Mapping[str, Pairing]
+    choices: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""Pure functions from counts and scores to metrics, intervals and tests."""

@@ -1,0 +1,101 @@
+"""The sparse confusion matrix, and one class's four outcomes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, NamedTuple, Self, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reportgen.stats.arrays import Floats, Ints
+
+T = TypeVar("T")
+
+
+class Outcomes(NamedTuple, Generic[T]):
+    tp: T
+    fn: T
+    fp: T
+    tn: T
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """The non-zero cells of a confusion matrix, ordered by actual and then predicted class.
+
+    Classes are numbered from 0, and of two the positive one is 0. A predicted class of `size`
+    means no answer. `count` is a cell's samples, or with weights their summed weight; `square` is
+    then their summed squared weight, which effective sample sizes need. Counts are floats, which
+    are exact up to 2**53 and do not overflow when multiplied.
+    """
+
+    size: int
+    actual: Ints
+    predicted: Ints
+    count: Floats
+    square: Floats | None = None
+
+    @classmethod
+    def of(
+        cls,
+        size: int,
+        actual: ArrayLike,
+        predicted: ArrayLike,
+        count: ArrayLike,
+        square: ArrayLike | None = None,
+    ) -> Self:
+        """Build from cells in any order, adding up those that repeat."""
+        key = np.asarray(actual, np.int64) * (size + 1) + np.asarray(predicted, np.int64)
+        cells, cell_of = np.unique(key, return_inverse=True)
+        counts = _sums(cell_of, count, len(cells))
+        kept = counts > 0
+        squares = None if square is None else _sums(cell_of, square, len(cells))[kept]
+        rows, columns = np.divmod(cells[kept], size + 1)
+        return cls(size, rows, columns, counts[kept], squares)
+
+    @classmethod
+    def from_rows(cls, rows: ArrayLike) -> Self:
+        """Build from a dense square table whose rows are the actual classes."""
+        table = np.asarray(rows, np.float64)
+        actual, predicted = np.nonzero(table)
+        return cls.of(len(table), actual, predicted, table[actual, predicted])
+
+    @cached_property
+    def total(self) -> float:
+        return float(self.count.sum())
+
+    @cached_property
+    def scored(self) -> "Matrix":
+        """The matrix that metrics use: with two classes, no answer counts as the wrong one."""
+        if self.size != 2:
+            return self
+        predicted = np.where(self.predicted == 2, 1 - self.actual, self.predicted)
+        return Matrix.of(2, self.actual, predicted, self.count, self.square)
+
+    @cached_property
+    def outcomes(self) -> Outcomes[Floats]:
+        """TP, FN, FP and TN of every class against the rest."""
+        cells = self.scored
+        right = cells.actual == cells.predicted
+        wrong = np.where(right, 0, cells.count)
+        tp = _sums(cells.actual[right], cells.count[right], self.size)
+        fn = _sums(cells.actual, wrong, self.size)
+        fp = _sums(cells.predicted, wrong, self.size + 1)[:-1]
+        # Weights leave rounding dust in the difference, which must not pass for a true negative.
+        touched = np.bincount(
+            np.concatenate([cells.actual, cells.predicted[~right]]), minlength=self.size + 1
+        )[:-1]
+        tn = np.where(touched == len(cells.count), 0, np.maximum(self.total - tp - fn - fp, 0))
+        return Outcomes(tp, fn, fp, tn)
+
+    def outcomes_of(self, index: int) -> Outcomes[float]:
+        return Outcomes(*(float(counts[index]) for counts in self.outcomes))
+
+    def against_rest(self, index: int) -> "Matrix":
+        """Two classes: this one, and all the others."""
+        predicted = np.where(self.predicted == self.size, 2, self.predicted != index)
+        return Matrix.of(2, self.actual != index, predicted, self.count, self.square)
+
+
+def _sums(group: Ints, amounts: ArrayLike, groups: int) -> Floats:
+    return np.bincount(group, np.asarray(amounts, np.float64), groups).astype(np.float64)
