@@ -1,18 +1,30 @@
-"""Scores reduced to what their metrics and curves need, with one sort per column."""
+"""Scores reduced to what their metrics and curves need, with one sort per column.
+
+Throughout, `count` is each row's count times its weight, and `square` its count times its squared
+weight. Plain rows have neither, and rows without weights have no `square`.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from reportgen.stats.arrays import Floats
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reportgen.stats.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """The distinct scores from high to low, and the positives and negatives that have each."""
+    """The distinct scores from high to low, and the positives and negatives that have each.
+
+    With weights those are summed weights, and `squares` holds the summed squared weights of the
+    positives and of the negatives.
+    """
 
     score: Floats
     positives: Floats
     negatives: Floats
+    squares: tuple[Floats, Floats] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,9 +34,127 @@ class Scores:
     `rankings` holds each class against the rest: with two classes only the positive one, and none
     where only the confidence in the predicted class is known. `confidence` ranks that confidence
     with correct predictions as the positives, for more than two classes.
+
+    Two things need a whole row of scores, and are ranked with every sample as a positive:
+    `true_place`, the place of the actual class from 1, and the row's `squared_error`.
     """
 
     rankings: Mapping[int, Ranking]
     probabilities: bool
     confidence: Ranking | None = None
     bin_width: float | None = None
+    true_place: Ranking | None = None
+    squared_error: Ranking | None = None
+
+
+def rank(
+    score: ArrayLike,
+    is_positive: ArrayLike,
+    count: ArrayLike | None = None,
+    square: ArrayLike | None = None,
+) -> Ranking:
+    """Rank finite scores. Rows that count for nothing are left out."""
+    scores, positive = np.asarray(score, np.float64), np.asarray(is_positive, np.bool_)
+    if count is None:
+        return _rank_plain_rows(scores, positive)
+    counts = np.asarray(count, np.float64)
+    order = np.argsort(scores)
+    if not counts.all():
+        order = order[counts[order] > 0]
+    scores, positive = scores[order], positive[order]
+    starts = _run_starts(scores)
+    scores = scores[starts]
+
+    def by_class(amounts: ArrayLike) -> tuple[Floats, Floats]:
+        ordered = np.asarray(amounts, np.float64)[order]
+        positives = np.add.reduceat(ordered * positive, starts)
+        ordered[positive] = 0
+        return positives[::-1], np.add.reduceat(ordered, starts)[::-1]
+
+    return Ranking(scores[::-1], *by_class(counts), None if square is None else by_class(square))
+
+
+def _rank_plain_rows(score: Floats, is_positive: Bools) -> Ranking:
+    # Sorting values is several times as fast as argsort, so the positives are looked up afterwards.
+    distinct, negatives = _distinct(score)
+    positive_scores, positive_counts = _distinct(score[is_positive])
+    positives = np.zeros(len(distinct))
+    positives[np.searchsorted(distinct, positive_scores)] = positive_counts
+    negatives -= positives
+    return Ranking(distinct[::-1], positives[::-1], negatives[::-1])
+
+
+def _distinct(values: Floats) -> tuple[Floats, Floats]:
+    """Like np.unique with counts, in half the memory."""
+    ordered = np.sort(values)
+    starts = _run_starts(ordered)
+    if len(starts) < len(ordered):
+        ordered = ordered[starts]
+    counts = np.empty(len(starts))
+    np.subtract(starts[1:], starts[:-1], out=counts[:-1])
+    counts[-1:] = len(values) - starts[-1:]
+    return ordered, counts
+
+
+def _run_starts(ordered: Floats) -> Ints:
+    is_first = np.ones(len(ordered), np.bool_)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
+    return np.flatnonzero(is_first)
+
+
+def two_class_scores(
+    score: ArrayLike,
+    is_positive: ArrayLike,
+    *,
+    probabilities: bool,
+    count: ArrayLike | None = None,
+    square: ArrayLike | None = None,
+    bin_width: float | None = None,
+) -> Scores:
+    """From the score of the positive class."""
+    return Scores({0: rank(score, is_positive, count, square)}, probabilities, bin_width=bin_width)
+
+
+def many_class_scores(
+    table: ArrayLike,
+    actual: ArrayLike,
+    *,
+    probabilities: bool,
+    count: ArrayLike | None = None,
+    square: ArrayLike | None = None,
+) -> Scores:
+    """From a row of scores per sample, with a column per class, and the actual classes' indices."""
+    scores, classes = np.asarray(table, np.float64), np.asarray(actual, np.int64)
+    own = scores[np.arange(len(scores)), classes]
+    place = np.ones(len(scores))
+    rankings = {}
+    for index in range(scores.shape[1]):
+        column = np.ascontiguousarray(scores[:, index])
+        rankings[index] = rank(column, classes == index, count, square)
+        # Of tied classes the later comes first, as in scikit-learn's top_k_accuracy_score.
+        place += (column > own) | ((column == own) & (index > classes))
+    everyone = np.ones(len(scores), np.bool_)
+    squared_error = None
+    if probabilities:
+        errors = np.maximum(np.einsum("ij,ij->i", scores, scores) - own**2, 0) + (1 - own) ** 2
+        squared_error = rank(errors, everyone, count, square)
+    return Scores(
+        rankings,
+        probabilities,
+        confidence=rank(scores.max(axis=1), scores.argmax(axis=1) == classes, count, square),
+        true_place=rank(place, everyone, count, square),
+        squared_error=squared_error,
+    )
+
+
+def confidence_scores(
+    confidence: ArrayLike,
+    correct: ArrayLike,
+    *,
+    count: ArrayLike | None = None,
+    square: ArrayLike | None = None,
+) -> Scores:
+    """From the confidence in the predicted class alone, with more than two classes."""
+    ranking = rank(confidence, correct, count, square)
+    probabilities = bool(np.all((ranking.score >= 0) & (ranking.score <= 1)))
+    return Scores({}, probabilities, confidence=ranking)
