@@ -1,0 +1,91 @@
+"""Write the sample predictions from the data sets that come with scikit-learn.
+
+Usage: python sample_data/make_samples.py [FOLDER]
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.datasets import load_breast_cancer, load_digits, load_iris
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+SEED = 0
+DECIMALS = 6
+
+
+def out_of_fold(model: BaseEstimator, features: pd.DataFrame, target: pd.Series) -> np.ndarray:
+    """Each row's class probabilities, from a model that was fitted without that row."""
+    folds = StratifiedKFold(5, shuffle=True, random_state=SEED)
+    probabilities = cross_val_predict(model, features, target, cv=folds, method="predict_proba")
+    return np.round(probabilities, DECIMALS)
+
+
+def logistic_regression() -> BaseEstimator:
+    return make_pipeline(StandardScaler(), LogisticRegression(solver="newton-cholesky", tol=1e-10))
+
+
+def iris() -> pd.DataFrame:
+    data = load_iris(as_frame=True)
+    features = data.data[["sepal length (cm)", "petal width (cm)"]]
+    is_virginica = data.target_names[data.target] == "virginica"
+    model = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)
+    score = model.fit(features, is_virginica).predict_proba(features)[:, 1].round(DECIMALS)
+    return pd.DataFrame(
+        {
+            "actual": np.where(is_virginica, "virginica", "other"),
+            "predicted": np.where(score >= 0.5, "virginica", "other"),
+            "score": score,
+        }
+    )
+
+
+def breast_cancer(model: BaseEstimator, feature_names: list[str] | None = None) -> pd.DataFrame:
+    data = load_breast_cancer(as_frame=True)
+    actual = data.target_names[data.target]
+    features = data.data[feature_names or data.feature_names]
+    probability = out_of_fold(model, features, actual == "malignant")[:, 1]
+    return pd.DataFrame(
+        {
+            "id": np.arange(1, len(actual) + 1),
+            "actual": actual,
+            "predicted": np.where(probability >= 0.5, "malignant", "benign"),
+            "prob_malignant": probability,
+            "size": pd.qcut(data.data["mean radius"], 3, labels=["small", "medium", "large"]),
+            "mean_texture": data.data["mean texture"],
+        }
+    )
+
+
+def digits() -> pd.DataFrame:
+    data = load_digits(as_frame=True)
+    # Half of each image is hidden, so that there are errors to look at.
+    top_half = data.data.iloc[:, :32]
+    probabilities = out_of_fold(logistic_regression(), top_half, data.target)
+    labels = pd.DataFrame({"actual": data.target, "predicted": probabilities.argmax(axis=1)})
+    return labels.join(pd.DataFrame(probabilities).add_prefix("prob_"))
+
+
+def write_samples(folder: Path) -> None:
+    samples = {
+        "iris.csv": iris(),
+        "breast_cancer.csv": breast_cancer(
+            logistic_regression(), ["mean radius", "mean texture", "mean smoothness"]
+        ),
+        "breast_cancer_forest.csv": breast_cancer(RandomForestClassifier(300, random_state=SEED)),
+        "digits.csv": digits(),
+    }
+    for name, table in samples.items():
+        table.to_csv(folder / name, index=False, lineterminator="\n")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="Write the sample predictions.")
+    parser.add_argument("folder", nargs="?", type=Path, default=Path(__file__).parent)
+    write_samples(parser.parse_args().folder)
