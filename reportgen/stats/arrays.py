@@ -1,8 +1,20 @@
-"""Names for the array types that the statistics pass around."""
+"""The array types that the statistics pass around, and two operations on them."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+Numbers = Floats | float
+
+
+def sums(group: Ints, amounts: ArrayLike, groups: int) -> Floats:
+    return np.bincount(group, np.asarray(amounts, np.float64), groups).astype(np.float64)
+
+
+def divide(top: ArrayLike, bottom: ArrayLike, otherwise: float = np.nan) -> Floats:
+    """The quotient, and `otherwise` where the denominator is 0."""
+    quotient = np.full(np.broadcast(top, bottom).shape, otherwise, np.float64)
+    np.divide(top, bottom, out=quotient, where=np.not_equal(bottom, 0))
+    return quotient

@@ -1,14 +1,185 @@
-"""Thresholds and curves. A sample is called positive where its score is at least the threshold."""
+"""Thresholds and curves. A sample is called positive where its score is at least the threshold.
 
+Thresholds are exact. Curves are thinned for drawing, but every point on them is exact.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 
-from reportgen.stats.ranking import Ranking
+from reportgen.stats.arrays import Floats, divide
+from reportgen.stats.calibration import bins
+from reportgen.stats.count_metrics import COUNT_METRICS
+from reportgen.stats.formula import value_of
+from reportgen.stats.matrix import Matrix, Outcomes
+from reportgen.stats.proportion import limits
+from reportgen.stats.ranking import Ranking, Scores
+from reportgen.stats.score_metrics import within_top
+from reportgen.stats.settings import Settings
+
+_STEPS = 200
+_HISTOGRAM_BINS = 20
+_SWEPT = ("precision", "recall", "specificity", "f1")
+_TOP = (1, 2, 3, 5, 10)
+# Summed weights carry rounding dust, which must not decide a tie or miss a target.
+_DUST = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Empty where the curve is undefined."""
+
+    x: Floats
+    y: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """Metrics at rising thresholds. A metric that a missing class leaves undefined is all NaN."""
+
+    threshold: Floats
+    values: Mapping[str, Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    edges: Floats
+    positives: Floats
+    negatives: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Reliability:
+    """For each bin with samples: the mean score, and the share of positives with its interval."""
+
+    mean_score: Floats
+    observed: Floats
+    low: Floats
+    high: Floats
+    count: Floats
 
 
 def best_threshold(ranking: Ranking, rule: Literal["youden", "f1"]) -> float:
     """The score that gives the highest Youden's J or F1; of equally good ones, the highest."""
-    tp, fp = np.cumsum(ranking.positives), np.cumsum(ranking.negatives)
-    merit = tp * fp[-1] - fp * tp[-1] if rule == "youden" else tp / (tp + fp + tp[-1])
-    return float(ranking.score[np.argmax(merit)])
+    positives, negatives = ranking.totals
+    if rule == "youden":
+        return _best(ranking, lambda tp, fp: tp / (positives or 1) - fp / (negatives or 1))
+    return _best(ranking, lambda tp, fp: tp / (tp + fp + positives))
+
+
+def cheapest_threshold(ranking: Ranking, cost_fp: float, cost_fn: float) -> float:
+    """The highest score with the least cost, or infinity if no positive call is as cheap."""
+    positives, _ = ranking.totals
+    cost_of_none = cost_fn * positives
+    if not cost_of_none:
+        return math.inf
+    return _best(ranking, lambda tp, fp: (cost_fn * tp - cost_fp * fp) / cost_of_none, to_beat=0)
+
+
+def _best(
+    ranking: Ranking, merit_of: Callable[[Floats, Floats], Floats], to_beat: float = -math.inf
+) -> float:
+    threshold = math.inf
+    for block, tp, fp in ranking.running():
+        merit = merit_of(tp, fp)
+        if merit.max() > to_beat + _DUST:
+            to_beat = merit.max()
+            threshold = float(block.score[np.argmax(merit >= to_beat - _DUST)])
+    return threshold
+
+
+def threshold_for_recall(ranking: Ranking, target: float) -> float:
+    """The highest score that gives at least this recall."""
+    needed = target * ranking.totals[0] * (1 - _DUST)
+    index = np.searchsorted(ranking.positives.cumsum(), needed)
+    return float(ranking.score[min(int(index), len(ranking.score) - 1)])
+
+
+def threshold_for_specificity(ranking: Ranking, target: float) -> float | None:
+    """The lowest score that gives at least this specificity, if any does."""
+    _, negatives = ranking.totals
+    allowed = (1 - target + _DUST) * negatives
+    within = np.searchsorted(ranking.negatives.cumsum(), allowed, side="right")
+    return float(ranking.score[within - 1]) if within and negatives else None
+
+
+def matrix_at(ranking: Ranking, threshold: float) -> Matrix:
+    cut = ranking.count_from(threshold)
+    above, below = ranking[:cut], ranking[cut:]
+    square = ranking.squares and (*above.total_squares, *below.total_squares)
+    return Matrix.of(2, [0, 1, 0, 1], [0, 0, 1, 1], (*above.totals, *below.totals), square)
+
+
+def _thinned(ranking: Ranking) -> tuple[Floats, Outcomes[Floats]]:
+    """Falling thresholds and their outcomes, keeping those where any drawn quantity moves on."""
+    coarse = ranking.coarse
+    tp, fp = coarse.positives.cumsum(), coarse.negatives.cumsum()
+    if not len(tp):
+        return tp, Outcomes(tp, tp, fp, fp)
+    kept = np.ones(len(tp), np.bool_)
+    if len(tp) > _STEPS:
+        along_axis = divide(coarse.score - coarse.score[-1], coarse.score[0] - coarse.score[-1])
+        drawn = np.stack([divide(tp, tp[-1], 0), divide(fp, fp[-1], 0), tp / (tp + fp), along_axis])
+        moves = np.diff(np.floor(drawn * _STEPS)).any(axis=0)
+        kept[1:-1] = moves[:-1] | moves[1:]
+    return coarse.score[kept], Outcomes(tp[kept], tp[-1] - tp[kept], fp[kept], fp[-1] - fp[kept])
+
+
+def roc_curve(ranking: Ranking) -> Curve:
+    """False positive rate and recall, from (0, 0) to (1, 1). Join the points with lines."""
+    if not all(ranking.totals):
+        return Curve(np.empty(0), np.empty(0))
+    _, (tp, _, fp, _) = _thinned(ranking)
+    return Curve(np.append(0, fp / fp[-1]), np.append(0, tp / tp[-1]))
+
+
+def precision_recall_curve(ranking: Ranking) -> Curve:
+    """Recall, rising from 0, and precision. Each precision holds back to the recall before it."""
+    if not ranking.totals[0]:
+        return Curve(np.empty(0), np.empty(0))
+    _, (tp, _, fp, _) = _thinned(ranking)
+    precision = tp / (tp + fp)
+    return Curve(np.append(0, tp / tp[-1]), np.append(precision[0], precision))
+
+
+def threshold_sweep(ranking: Ranking) -> Sweep:
+    thresholds, outcomes = _thinned(ranking)
+    expressions = {metric.id: metric.expression for metric in COUNT_METRICS}
+    return Sweep(thresholds[::-1], {id: value_of(expressions[id], outcomes)[::-1] for id in _SWEPT})
+
+
+def histogram(ranking: Ranking, probabilities: bool) -> Histogram:
+    """Equal bins that hold their lower edge, as a threshold does."""
+    span = (0, 1) if probabilities else (ranking.score[-1], ranking.score[0])
+    edges = np.histogram_bin_edges([], _HISTOGRAM_BINS, span).astype(np.float64)
+    if probabilities:
+        # So that a score of 0.3 is not just under its own edge.
+        edges = edges.round(12)
+    cuts = [len(ranking.score), *map(ranking.count_from, edges[1:-1]), 0]
+    totals = np.array([ranking[start:end].totals for end, start in pairwise(cuts)])
+    return Histogram(edges, totals[:, 0], totals[:, 1])
+
+
+def reliability(ranking: Ranking, settings: Settings | None = None) -> Reliability:
+    """In the same bins as the expected calibration error."""
+    binned = bins(ranking)
+    low, high = limits(binned.positives, settings or Settings())
+    return Reliability(binned.mean_score, binned.positives.share, low, high, binned.count)
+
+
+def top_k(scores: Scores) -> dict[int, float]:
+    """How often the actual class is among the k highest scores, for a few k below the classes."""
+    places = scores.true_place
+    if places is None or not len(places.score):
+        return {}
+    return {k: float(within_top(places, k).share) for k in _TOP if k < len(scores.rankings)}
+
+
+def binning_error(ranking: Ranking) -> float:
+    """The most that the AUC of binned scores can be off: pairs in one bin count as half right."""
+    tied = sum(float(np.sum(block.positives * block.negatives)) for block in ranking.blocks())
+    return tied / 2 / math.prod(ranking.totals) if tied else 0.0

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.stats.arrays import Floats
+from reportgen.stats.arrays import Floats, divide
 from reportgen.stats.matrix import Outcomes
 
 
@@ -104,7 +104,7 @@ def value_of(expression: Expression, outcomes: Outcomes[Any]) -> Floats:
         case Operation(operator, left, right):
             first, second = value_of(left, outcomes), value_of(right, outcomes)
             if operator == "/":
-                return first / np.where(second == 0, np.nan, second)
+                return divide(first, second)
             result: Floats = {"+": np.add, "-": np.subtract, "*": np.multiply}[operator](
                 first, second
             )

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from reportgen.stats.arrays import Bools, Floats, Ints
+from reportgen.stats.matrix import Matrix, as_scored
 
 
 @dataclass(frozen=True, eq=False)
 class Joint:
-    """Non-zero counts per (actual, baseline's prediction, model's prediction), coded as in Matrix."""
+    """Non-zero counts per actual class and pair of predictions, coded as in Matrix."""
 
     size: int
     actual: Ints
@@ -15,6 +18,21 @@ class Joint:
     model: Ints
     count: Floats
     square: Floats | None = None
+
+    @property
+    def predictions(self) -> tuple[Ints, Ints]:
+        """The baseline's and the model's, as metrics count them."""
+        return (
+            as_scored(self.size, self.actual, self.baseline),
+            as_scored(self.size, self.actual, self.model),
+        )
+
+    @property
+    def squares(self) -> Floats:
+        return self.count if self.square is None else self.square
+
+    def matrix(self, predicted: Ints) -> Matrix:
+        return Matrix.of(self.size, self.actual, predicted, self.count, self.square)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,3 +44,22 @@ class PairedScores:
     model: Floats
     count: Floats | None = None
     square: Floats | None = None
+
+    @property
+    def counts(self) -> Floats:
+        return np.ones(len(self.is_positive)) if self.count is None else self.count
+
+    @property
+    def squares(self) -> Floats:
+        return self.counts if self.square is None else self.square
+
+    def counted(self) -> "PairedScores":
+        """Without the rows that count for nothing, and with scores in double precision."""
+        kept = slice(None) if self.count is None else self.count > 0
+        return PairedScores(
+            self.is_positive[kept],
+            np.asarray(self.baseline[kept], np.float64),
+            np.asarray(self.model[kept], np.float64),
+            self.counts[kept],
+            None if self.square is None else self.square[kept],
+        )

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reportgen.stats.arrays import Floats, Ints
+from reportgen.stats.arrays import Floats, Ints, sums
 
 T = TypeVar("T")
 
@@ -47,9 +47,9 @@ class Matrix:
         """Build from cells in any order, adding up those that repeat."""
         key = np.asarray(actual, np.int64) * (size + 1) + np.asarray(predicted, np.int64)
         cells, cell_of = np.unique(key, return_inverse=True)
-        counts = _sums(cell_of, count, len(cells))
+        counts = sums(cell_of, count, len(cells))
         kept = counts > 0
-        squares = None if square is None else _sums(cell_of, square, len(cells))[kept]
+        squares = None if square is None else sums(cell_of, square, len(cells))[kept]
         rows, columns = np.divmod(cells[kept], size + 1)
         return cls(size, rows, columns, counts[kept], squares)
 
@@ -64,12 +64,16 @@ class Matrix:
     def total(self) -> float:
         return float(self.count.sum())
 
+    @property
+    def squares(self) -> Floats:
+        return self.count if self.square is None else self.square
+
     @cached_property
     def scored(self) -> "Matrix":
-        """The matrix that metrics use: with two classes, no answer counts as the wrong one."""
-        if self.size != 2:
+        """The matrix that metrics use."""
+        predicted = as_scored(self.size, self.actual, self.predicted)
+        if np.array_equal(predicted, self.predicted):
             return self
-        predicted = np.where(self.predicted == 2, 1 - self.actual, self.predicted)
         return Matrix.of(2, self.actual, predicted, self.count, self.square)
 
     @cached_property
@@ -78,15 +82,22 @@ class Matrix:
         cells = self.scored
         right = cells.actual == cells.predicted
         wrong = np.where(right, 0, cells.count)
-        tp = _sums(cells.actual[right], cells.count[right], self.size)
-        fn = _sums(cells.actual, wrong, self.size)
-        fp = _sums(cells.predicted, wrong, self.size + 1)[:-1]
+        tp = sums(cells.actual[right], cells.count[right], self.size)
+        fn = sums(cells.actual, wrong, self.size)
+        fp = sums(cells.predicted, wrong, self.size + 1)[:-1]
         # Weights leave rounding dust in the difference, which must not pass for a true negative.
         touched = np.bincount(
             np.concatenate([cells.actual, cells.predicted[~right]]), minlength=self.size + 1
         )[:-1]
         tn = np.where(touched == len(cells.count), 0, np.maximum(self.total - tp - fn - fp, 0))
         return Outcomes(tp, fn, fp, tn)
+
+    @cached_property
+    def outcome_squares(self) -> Outcomes[Floats]:
+        """The summed squared weights behind `outcomes`."""
+        if self.square is None:
+            return self.outcomes
+        return Matrix(self.size, self.actual, self.predicted, self.square).outcomes
 
     def outcomes_of(self, index: int) -> Outcomes[float]:
         return Outcomes(*(float(counts[index]) for counts in self.outcomes))
@@ -97,5 +108,6 @@ class Matrix:
         return Matrix.of(2, self.actual != index, predicted, self.count, self.square)
 
 
-def _sums(group: Ints, amounts: ArrayLike, groups: int) -> Floats:
-    return np.bincount(group, np.asarray(amounts, np.float64), groups).astype(np.float64)
+def as_scored(size: int, actual: Ints, predicted: Ints) -> Ints:
+    """With two classes, no answer counts as the wrong one."""
+    return np.where(predicted == 2, 1 - actual, predicted) if size == 2 else predicted

@@ -25,6 +25,11 @@ class Metric:
     better: Better = "higher"
     percent: bool = True
 
+    @property
+    def difference_range(self) -> tuple[float, float]:
+        least, most = self.range
+        return least - most, most - least
+
 
 @dataclass(frozen=True, kw_only=True)
 class CountMetric(Metric):

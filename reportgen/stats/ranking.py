@@ -4,13 +4,18 @@ Throughout, `count` is each row's count times its weight, and `square` its count
 weight. Plain rows have neither, and rows without weights have no `square`.
 """
 
-from collections.abc import Mapping
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from reportgen.stats.arrays import Bools, Floats, Ints
+
+_BLOCK = 2**15
+_COARSE_STEPS = 2**13
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +30,66 @@ class Ranking:
     positives: Floats
     negatives: Floats
     squares: tuple[Floats, Floats] | None = None
+
+    @property
+    def sides(self) -> tuple[Floats, Floats]:
+        return self.positives, self.negatives
+
+    @property
+    def side_squares(self) -> tuple[Floats, Floats]:
+        return self.squares or self.sides
+
+    @cached_property
+    def totals(self) -> tuple[float, float]:
+        """All positives, and all negatives."""
+        return float(self.positives.sum()), float(self.negatives.sum())
+
+    @cached_property
+    def total_squares(self) -> tuple[float, float]:
+        if self.squares is None:
+            return self.totals
+        return float(self.squares[0].sum()), float(self.squares[1].sum())
+
+    def __getitem__(self, part: slice) -> "Ranking":
+        squares = self.squares and (self.squares[0][part], self.squares[1][part])
+        return Ranking(self.score[part], self.positives[part], self.negatives[part], squares)
+
+    def blocks(self) -> Iterator["Ranking"]:
+        """Consecutive parts, so that work on millions of scores needs no long temporary arrays."""
+        return (self[start : start + _BLOCK] for start in range(0, len(self.score), _BLOCK))
+
+    def running(self) -> Iterator[tuple["Ranking", Floats, Floats]]:
+        """Each block, with the TP and FP that each of its scores gives as the threshold."""
+        tp = fp = np.zeros(1)
+        for block in self.blocks():
+            tp, fp = block.positives.cumsum() + tp[-1], block.negatives.cumsum() + fp[-1]
+            yield block, tp, fp
+
+    def count_from(self, threshold: float) -> int:
+        """How many of the distinct scores are at least the threshold."""
+        return len(self.score) - bisect_left(self.score[::-1], threshold)
+
+    def merged(self, ends: Ints) -> "Ranking":
+        """Merge neighbours into groups that end at these indices, each taking its lowest score."""
+        starts = np.concatenate([[0], ends[:-1] + 1])
+
+        def merge(sides: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
+            return np.add.reduceat(sides[0], starts), np.add.reduceat(sides[1], starts)
+
+        return Ranking(self.score[ends], *merge(self.sides), self.squares and merge(self.squares))
+
+    @cached_property
+    def coarse(self) -> "Ranking":
+        """At most some thousands of groups, finest at both ends of each class, for variances."""
+        if len(self.score) <= 4 * _COARSE_STEPS:
+            return self
+        shares = 1 / (1 + np.exp(np.linspace(18, -18, _COARSE_STEPS)))
+        marks = np.concatenate(
+            [np.searchsorted(side.cumsum(), shares * side.sum()) for side in self.sides]
+        )
+        # Each mark is a group of its own, so that a score with many ties is merged with no other.
+        last = len(self.score) - 1
+        return self.merged(np.unique(np.concatenate([marks - 1, marks, [last]]).clip(0, last)))
 
 
 @dataclass(frozen=True, eq=False)

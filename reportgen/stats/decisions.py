@@ -1,0 +1,29 @@
+"""What a two-class matrix implies for given costs, or for another population."""
+
+from reportgen.stats.count_metrics import ALL, FNR, FPR, TNR, TPR
+from reportgen.stats.estimate import Estimate
+from reportgen.stats.formula import FN, FP, Expression
+from reportgen.stats.matrix import Matrix
+from reportgen.stats.measure_counts import Table, positive_outcomes
+from reportgen.stats.metric import RATIO, CountMetric
+from reportgen.stats.settings import Settings
+
+
+def expected_cost(matrix: Matrix, cost_fp: float, cost_fn: float, settings: Settings) -> Estimate:
+    """The mean cost of errors per sample."""
+    return _measure((cost_fp * FP + cost_fn * FN) / ALL, matrix, settings)
+
+
+def at_prevalence(matrix: Matrix, prevalence: float, settings: Settings) -> dict[str, Estimate]:
+    """Precision and NPV where this share is positive, if recall and specificity stay the same."""
+    tp, fn = prevalence * TPR, prevalence * FNR
+    fp, tn = (1 - prevalence) * FPR, (1 - prevalence) * TNR
+    return {
+        "precision": _measure(tp / (tp + fp), matrix, settings),
+        "npv": _measure(tn / (tn + fn), matrix, settings),
+    }
+
+
+def _measure(expression: Expression, matrix: Matrix, settings: Settings) -> Estimate:
+    metric = CountMetric(id="", name="", definition="", range=RATIO, expression=expression)
+    return Table([metric], *positive_outcomes([matrix]), settings).estimate(metric.id, 0)

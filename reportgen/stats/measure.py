@@ -1,0 +1,134 @@
+"""Every metric that applies to a matrix or to scores, each with its interval."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.stats.catalogue import count_metrics_for, matrix_metrics_for, two_class_metrics_for
+from reportgen.stats.discrimination import average_precision, roc_auc
+from reportgen.stats.estimate import METHODS, Estimate, with_interval
+from reportgen.stats.jackknife import Probe, added_samples, samples_in, variance_and_bias
+from reportgen.stats.margins import Margins
+from reportgen.stats.matrix import Matrix
+from reportgen.stats.matrix_metrics import MatrixMetric
+from reportgen.stats.measure_counts import Table, positive_outcomes
+from reportgen.stats.proportion import Split, limits, proportion
+from reportgen.stats.ranking import Scores
+from reportgen.stats.score_metrics import SCORE_METRICS
+from reportgen.stats.settings import Settings
+from reportgen.stats.significance import binomial_tail
+from reportgen.stats.spread import Spread, beta_interval
+
+__all__ = [
+    "METHODS",
+    "Settings",
+    "is_rough",
+    "measure_class_scores",
+    "measure_classes",
+    "measure_matrix",
+    "measure_scores",
+    "measure_slices",
+]
+
+_SAMPLES_PER_CLASS = 10
+
+
+def measure_matrix(matrix: Matrix, settings: Settings) -> dict[str, Estimate]:
+    """The overall metrics. Two classes also have every count metric of the positive class."""
+    return measure_slices([matrix], settings)[0]
+
+
+def measure_slices(matrices: Sequence[Matrix], settings: Settings) -> list[dict[str, Estimate]]:
+    """`measure_matrix` for each of many matrices with the same classes."""
+    if any(matrix.size != 2 for matrix in matrices):
+        return [_many_classes(matrix, settings) for matrix in matrices]
+    metrics = two_class_metrics_for(settings)
+    shares = {each.id: each for each in metrics if isinstance(each, MatrixMetric) and each.share}
+    others = [metric for metric in metrics if metric.id not in shares]
+    rows = Table(others, *positive_outcomes(matrices), settings).rows()
+    return [
+        {
+            id: _share(shares[id], matrix.scored, settings) if id in shares else row[id]
+            for id in (metric.id for metric in metrics)
+        }
+        for matrix, row in zip(matrices, rows, strict=True)
+    ]
+
+
+def measure_classes(matrix: Matrix, settings: Settings) -> Sequence[Mapping[str, Estimate]]:
+    """Every count metric of each class against the rest."""
+    metrics = count_metrics_for(settings)
+    return Table(metrics, matrix.outcomes, matrix.outcome_squares, settings).rows()
+
+
+def measure_scores(scores: Scores, settings: Settings) -> dict[str, Estimate]:
+    """The score metrics that these scores allow."""
+    results = {metric.id: metric.function(scores, settings) for metric in SCORE_METRICS}
+    return {id: estimate for id, estimate in results.items() if estimate is not None}
+
+
+def measure_class_scores(scores: Scores, settings: Settings) -> dict[int, dict[str, Estimate]]:
+    return {
+        index: {
+            "roc_auc": roc_auc([ranking], settings),
+            "average_precision": average_precision([ranking], settings),
+        }
+        for index, ranking in scores.rankings.items()
+    }
+
+
+def is_rough(matrix: Matrix) -> bool:
+    """Whether there are too few samples for the intervals to have been shown to hold."""
+    effective = matrix.total**2 / matrix.squares.sum() if matrix.total else 0
+    return bool(round(effective, 6) < _SAMPLES_PER_CLASS * matrix.size)
+
+
+def _many_classes(matrix: Matrix, settings: Settings) -> dict[str, Estimate]:
+    metrics = matrix_metrics_for(settings)
+    if not matrix.total:
+        return {metric.id: Estimate(None, reason="no samples") for metric in metrics}
+    margins = Margins.of(matrix)
+    cells = matrix.count, matrix.squares
+    samples = samples_in(*cells)
+    left_out = Probe.leaving_out(margins, matrix.actual, matrix.predicted, *cells)
+    classes, mistaken, weight = added_samples(matrix.size, matrix.actual, *cells)
+    wrong = Probe.adding(margins, classes, mistaken, weight)
+    right = Probe.adding(margins, classes, classes, weight)
+
+    def measure(metric: MatrixMetric) -> Estimate:
+        if metric.share:
+            return _share(metric, matrix, settings)
+        if metric.ordinal and np.any(matrix.predicted == matrix.size):
+            return Estimate(None, reason="unanswered samples have no place in the order")
+        function = metric.function
+        value = float(function(margins))
+        if math.isnan(value):
+            return Estimate(None, reason=metric.undefined)
+        variance, bias = variance_and_bias(left_out.effects(function, value), samples)
+        down, up = sorted([wrong.pull(function, value), right.pull(function, value)])
+        spread = Spread(variance, down, up, bias)
+        return beta_interval(value, spread, settings.z, "jackknife", metric.range)
+
+    return {metric.id: measure(metric) for metric in metrics}
+
+
+def _share(metric: MatrixMetric, matrix: Matrix, settings: Settings) -> Estimate:
+    right = matrix.actual == matrix.predicted
+    accuracy = Split.where(right, ~right, matrix.count, matrix.squares)
+    if metric.share != "largest class" or not matrix.total:
+        return proportion(accuracy.opposite if metric.share == "wrong" else accuracy, settings)
+    margins = Margins.of(matrix)
+    value = float(metric.function(margins))
+    in_largest = matrix.actual == margins.sides["actual"].argmax()
+    largest = Split.where(in_largest, ~in_largest, matrix.count, matrix.squares)
+    # The largest of many shares is partly luck, which only the lower limit must allow for.
+    low, _ = limits(largest, replace(settings, confidence=1 - settings.alpha / matrix.size))
+    _, high = limits(largest, settings)
+    estimate = with_interval(
+        value, max(float(low), 1 / matrix.size), high, "bonferroni", metric.range
+    )
+    return replace(
+        estimate, p=binomial_tail(float(accuracy.inside), float(accuracy.outside), value)
+    )

@@ -1,0 +1,138 @@
+"""Metrics of TP, FN, FP and TN with their intervals, for many classes or slices at once."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.stats.arrays import Floats
+from reportgen.stats.estimate import Estimate, with_interval
+from reportgen.stats.formula import (
+    CELLS,
+    Expression,
+    as_proportion,
+    cells_in,
+    value_of,
+    why_undefined,
+)
+from reportgen.stats.margins import Margins
+from reportgen.stats.matrix import Matrix, Outcomes
+from reportgen.stats.matrix_metrics import MatrixMetric
+from reportgen.stats.metric import CountMetric
+from reportgen.stats.proportion import Split, limits
+from reportgen.stats.region import extremes, region
+from reportgen.stats.settings import Settings
+
+TwoClassMetric = CountMetric | MatrixMetric
+# Few enough that their regions stay in the processor's cache.
+_ROWS_AT_ONCE = 32
+
+
+def evaluate(metric: TwoClassMetric, outcomes: Outcomes[Floats]) -> Floats:
+    if isinstance(metric, CountMetric):
+        return value_of(metric.expression, outcomes)
+    return np.asarray(metric.function(Margins.of_two_classes(outcomes)))
+
+
+def split_of(
+    expression: Expression, counts: Outcomes[Floats], squares: Outcomes[Floats]
+) -> Split | None:
+    """The samples on either side, if the expression is a proportion."""
+    parts = as_proportion(expression)
+    if parts is None:
+        return None
+    inside, whole = map(cells_in, parts)
+    return Split.of(
+        *(
+            sum(amount for cell, amount in zip(CELLS, amounts, strict=True) if cell in side)
+            for amounts in (counts, squares)
+            for side in (inside, whole - inside)
+        )
+    )
+
+
+def positive_outcomes(matrices: Sequence[Matrix]) -> tuple[Outcomes[Floats], Outcomes[Floats]]:
+    """The first class's outcomes in each matrix, and their squares."""
+    rows = [[cell[0] for cell in (*each.outcomes, *each.outcome_squares)] for each in matrices]
+    return _halves(np.reshape(rows, (-1, 8)))
+
+
+def _halves(rows: Floats) -> tuple[Outcomes[Floats], Outcomes[Floats]]:
+    return Outcomes(*rows.T[:4]), Outcomes(*rows.T[4:])
+
+
+class Table:
+    """Estimates of some metrics for each row of outcomes, worked out when first read."""
+
+    def __init__(
+        self,
+        metrics: Sequence[TwoClassMetric],
+        counts: Outcomes[Floats],
+        squares: Outcomes[Floats],
+        settings: Settings,
+    ) -> None:
+        self.metrics = {metric.id: metric for metric in metrics}
+        self._settings = settings
+        # Among thousands of small classes, most share their counts with another.
+        self._distinct, self._row_of = np.unique(
+            np.column_stack([*counts, *squares]), axis=0, return_inverse=True
+        )
+        self._reasons: dict[tuple[str, bytes], str | None] = {}
+
+    def rows(self) -> list["Row"]:
+        return [Row(self, row) for row in self._row_of.ravel().tolist()]
+
+    def estimate(self, id: str, row: int) -> Estimate:
+        metric = self.metrics[id]
+        method, columns = self._columns[id]
+        value, low, high = columns[row].tolist()
+        if math.isnan(value):
+            return Estimate(None, reason=self._reason(metric, self._distinct[row, :4]))
+        return with_interval(value, low, high, method, metric.range)
+
+    def _reason(self, metric: TwoClassMetric, counts: Floats) -> str | None:
+        if isinstance(metric, MatrixMetric):
+            return metric.undefined if counts.any() else "no samples"
+        key = metric.id, (counts == 0).tobytes()
+        if key not in self._reasons:
+            self._reasons[key] = why_undefined(metric.expression, Outcomes(*counts))
+        return self._reasons[key]
+
+    @cached_property
+    def _columns(self) -> dict[str, tuple[str, Floats]]:
+        """Each metric's method, and its value and limits in each distinct row."""
+        counts, squares = _halves(self._distinct)
+        columns, others = {}, []
+        for id, metric in self.metrics.items():
+            values = np.tile(evaluate(metric, counts)[:, None], 3)
+            split = None
+            if isinstance(metric, CountMetric):
+                split = split_of(metric.expression, counts, squares)
+            if split is None:
+                others.append((metric, values))
+            else:
+                values[:, 1], values[:, 2] = limits(split, self._settings)
+            columns[id] = "region" if split is None else self._settings.interval, values
+        for start in range(0, len(self._distinct), _ROWS_AT_ONCE):
+            block = slice(start, start + _ROWS_AT_ONCE)
+            surface = region(*_halves(self._distinct[block]), self._settings.z)
+            for metric, values in others:
+                values[block, 1], values[block, 2] = extremes(evaluate(metric, surface))
+        return columns
+
+
+class Row(Mapping[str, Estimate]):
+    __slots__ = ("_row", "_table")
+
+    def __init__(self, table: Table, row: int) -> None:
+        self._table, self._row = table, row
+
+    def __getitem__(self, id: str) -> Estimate:
+        return self._table.estimate(id, self._row)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._table.metrics)
+
+    def __len__(self) -> int:
+        return len(self._table.metrics)

@@ -1,0 +1,23 @@
+"""The choices that change what is measured."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`interval` is the method for proportions: wilson or exact."""
+
+    confidence: float = 0.95
+    interval: str = "wilson"
+    beta: float | None = None
+    ordinal: bool = False
+
+    @property
+    def alpha(self) -> float:
+        return 1 - self.confidence
+
+    @property
+    def z(self) -> float:
+        """Half a normal interval, in standard errors."""
+        return -NormalDist().inv_cdf(self.alpha / 2)

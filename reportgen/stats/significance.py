@@ -1,0 +1,80 @@
+"""Exact one-sided tests on counts, and the allowance for making many.
+
+The usual cases are summed here, since importing SciPy would add a fifth to a small report's time.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reportgen.stats.arrays import Floats
+
+_MOST_SPREAD_TO_SUM = 3000
+
+
+def normal_tail(z: float) -> float:
+    return math.erfc(z / math.sqrt(2)) / 2
+
+
+def binomial_tail(hits: float, misses: float, chance: float) -> float:
+    """The probability of at least this many hits. Effective counts need not be whole."""
+    if hits <= 0 or chance >= 1:
+        return 1.0
+    trials = hits + misses
+    spread = math.sqrt(trials * chance * (1 - chance))
+    if hits % 1 or misses % 1 or spread > _MOST_SPREAD_TO_SUM:
+        from scipy.special import betainc
+
+        return float(betainc(hits, misses + 1, chance))
+    odds = chance / (1 - chance)
+    return _summed_tail(
+        hits, (0, trials), trials * chance, spread, lambda k: (trials - k) / (k + 1) * odds
+    )
+
+
+def fisher_tail(hits: int, misses: int, other_hits: int, other_misses: int) -> float:
+    """Fisher's exact test that the first group has the higher share of hits."""
+    size, others, all_hits = hits + misses, other_hits + other_misses, hits + other_hits
+    total = size + others
+    if not (hits and other_misses):
+        return 1.0
+    mean = size * all_hits / total
+    spread = math.sqrt(mean * (total - all_hits) / total * others / (total - 1))
+    if spread > _MOST_SPREAD_TO_SUM:
+        return normal_tail((hits - 0.5 - mean) / spread)
+    return _summed_tail(
+        hits,
+        (max(0, all_hits - others), min(size, all_hits)),
+        mean,
+        spread,
+        lambda k: (all_hits - k) * (size - k) / ((k + 1) * (others - all_hits + k + 1)),
+    )
+
+
+def _summed_tail(
+    observed: float,
+    support: tuple[float, float],
+    mean: float,
+    spread: float,
+    next_over_this: Callable[[Floats], Floats],
+) -> float:
+    """Sum an upper tail from the ratios of successive terms, which need no factorials."""
+    # Terms further from the mean than this are too small for a float.
+    reach = 40 * spread + 300
+    first = max(support[0], math.floor(mean - reach))
+    last = min(support[1], math.ceil(mean + reach))
+    ratios = next_over_this(first + np.arange(last - first, dtype=np.float64))
+    logs = np.concatenate([[0], np.cumsum(np.log(ratios))])
+    terms = np.exp(logs - logs.max())
+    return min(float(terms[max(int(observed - first), 0) :].sum() / terms.sum()), 1.0)
+
+
+def holm(p_values: ArrayLike) -> Floats:
+    """Adjust p-values so that the chance of any false alarm among them stays at the level used."""
+    raw = np.asarray(p_values, np.float64)
+    order = np.argsort(raw, kind="stable")
+    adjusted = np.empty(len(raw))
+    adjusted[order] = np.maximum.accumulate(raw[order] * np.arange(len(raw), 0, -1))
+    return np.minimum(adjusted, 1)

@@ -1,0 +1,92 @@
+"""Which slices do worse than the rest, and how far apart the slices lie."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reportgen.stats.arrays import Floats, divide
+from reportgen.stats.count_metrics import COUNT_METRICS
+from reportgen.stats.formula import value_of
+from reportgen.stats.matrix import Matrix
+from reportgen.stats.measure_counts import positive_outcomes
+from reportgen.stats.proportion import Split
+from reportgen.stats.settings import Settings
+from reportgen.stats.significance import fisher_tail, holm
+
+_GAPS = ("recall", "false_positive_rate", "precision", "predicted_positive_rate")
+_ACTUAL_CLASS = {"recall": 0, "specificity": 1}
+
+
+@dataclass(frozen=True)
+class Shortfall:
+    """A slice, by its family and its index there. `p` allows for the number of tests."""
+
+    family: int
+    index: int
+    metric: str
+    p: float
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The highest slice's value minus the lowest's, and the indices of those two slices."""
+
+    value: float
+    lowest: int
+    highest: int
+
+
+def worse_than_rest(families: Sequence[Sequence[Matrix]], settings: Settings) -> list[Shortfall]:
+    """The slices with more errors than the rest of their family, the clearest first."""
+    tests = [test for index, family in enumerate(families) for test in _tests(index, family)]
+    adjusted = holm([test.p for test in tests]).tolist()
+    return [
+        replace(test, p=p)
+        for p, test in sorted(zip(adjusted, tests, strict=True), key=lambda pair: pair[1].p)
+        if p < settings.alpha
+    ]
+
+
+def _tests(family: int, matrices: Sequence[Matrix]) -> Iterator[Shortfall]:
+    if len(matrices) < 2:
+        return
+    for metric in ("accuracy", *(_ACTUAL_CLASS if matrices[0].size == 2 else ())):
+        own = np.array([_errors(matrix, _ACTUAL_CLASS.get(metric)) for matrix in matrices])
+        rest = np.zeros_like(own)
+        rest[1:] += own[:-1].cumsum(axis=0)
+        rest[:-1] += own[:0:-1].cumsum(axis=0)[::-1]
+        effective = np.column_stack([*Split.of(*own.T), *Split.of(*rest.T)])
+        for index, table in enumerate(effective.round(6).round().astype(np.int64).tolist()):
+            if sum(table[:2]) and sum(table[2:]):
+                yield Shortfall(family, index, metric, fisher_tail(*table))
+
+
+def _errors(matrix: Matrix, actual: int | None) -> list[float]:
+    """The wrong and the right samples of one actual class or of all, and then their squares."""
+    counted = True if actual is None else matrix.actual == actual
+    right = matrix.actual == matrix.predicted
+    sides = counted & ~right, counted & right
+    return [amounts[side].sum() for amounts in (matrix.count, matrix.squares) for side in sides]
+
+
+def gaps(matrices: Sequence[Matrix]) -> dict[str, Gap]:
+    """Over the slices where a metric is defined; it is left out unless two of them are."""
+    return {
+        id: Gap(
+            float(np.nanmax(values) - np.nanmin(values)),
+            int(np.nanargmin(values)),
+            int(np.nanargmax(values)),
+        )
+        for id, values in _values(matrices).items()
+        if np.count_nonzero(~np.isnan(values)) > 1
+    }
+
+
+def _values(matrices: Sequence[Matrix]) -> dict[str, Floats]:
+    if any(matrix.size != 2 for matrix in matrices):
+        right = [_errors(matrix, None)[1] for matrix in matrices]
+        return {"accuracy": divide(right, [matrix.total for matrix in matrices])}
+    outcomes, _ = positive_outcomes(matrices)
+    expressions = {metric.id: metric.expression for metric in COUNT_METRICS}
+    return {id: value_of(expressions[id], outcomes) for id in _GAPS}
