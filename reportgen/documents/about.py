@@ -157,6 +157,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _CARD_LEVEL = 2
+_QUOTE_AND_LIST_MARKS = re.compile(r"^(?:[ \t>]|[-+*][ \t]|\d{1,9}[.)][ \t])*")
 _AUTOLINK = r"<[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\s<>]*>|<[A-Za-z0-9][\w.+-]*@[\w.-]+>"
 # Escapes and autolinks are matched only to be passed over.
 _TAG_OPENING = re.compile(rf"\\.|{_AUTOLINK}|(?P<opening><)(?=[A-Za-z/!?])")
@@ -184,7 +185,7 @@ def prose_html(markdown: str) -> Markup:
 def prose_markdown(markdown: str) -> str:
     """The same Markdown, changed only where it could disturb the document around it."""
     text = re.sub(r"\r\n?", "\n", markdown).strip("\n")
-    return _with_fence_closed(_with_html_escaped(_with_headings_demoted(text)))
+    return _with_fence_closed(_with_headings_demoted(_with_html_escaped(text)))
 
 
 def _heading_levels(tokens: Sequence["Token"]) -> Iterator[tuple[int, int]]:
@@ -227,9 +228,9 @@ def _with_headings_demoted(text: str) -> str:
         if heading.markup.startswith("#"):
             lines[first] = lines[first].replace(heading.markup, hashes, 1)
         else:
-            # Underlining has only two levels. What precedes the words is a quote or list mark.
+            # Underlining has only two levels.
             words = [line.strip() for line in tokens[index + 1].content.split("\n")]
-            prefix = lines[first].rpartition(words[0])[0]
+            prefix = _QUOTE_AND_LIST_MARKS.findall(lines[first])[0]
             lines[first:end] = [f"{prefix}{hashes} {' '.join(words)}"]
     return "\n".join(lines)
 

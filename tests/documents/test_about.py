@@ -120,6 +120,7 @@ def test_tags_are_escaped_and_fences_closed():
 def test_no_prose_disturbs_what_follows_it():
     pieces = [END, "<div>", "</b>", "<!--", "<?", "`", "```", "~~~", "\\", "# ", "> ", "- ", "a"]
     pieces += ["\n", "\n", "\n\n", "    ", "===", "---", "|", "[a](", ")", "<ab:c>", "[a]: ", "\r"]
+    pieces += ["\xa0", "\n===\n"]
     generator = random.Random(0)
     for _ in range(1500):
         markdown = "".join(generator.choices(pieces, k=generator.randint(1, 14)))
