@@ -8,6 +8,8 @@ from typing import Any, Self
 from reportgen.errors import OptionError, suggestion
 from reportgen.options import values
 
+FORMATS = ("html", "pdf", "md", "json")
+
 COLUMNS = "Columns"
 CLASSES = "Classes"
 FILES = "Files and rows"

@@ -1,0 +1,15 @@
+"""Files that ship with the package."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+
+
+def _bundled(name: str) -> Path:
+    """A wheel holds them inside the package; a checkout holds them beside it."""
+    inside = _PACKAGE / name
+    return inside if inside.exists() else _PACKAGE.parent / name
+
+
+EXAMPLE = _bundled("sample_data/iris.csv")
+TEMPLATES = _bundled("templates")

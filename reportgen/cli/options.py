@@ -1,0 +1,65 @@
+"""The options as Click shows and parses them."""
+
+from collections.abc import Callable, Collection
+from dataclasses import fields
+from itertools import groupby
+from typing import Any
+
+import click
+
+from reportgen.options import FORMATS, SPECS, Options, flag_of
+
+_OUTPUT = "Output"
+
+
+class GroupedOption(click.Option):
+    def __init__(self, *names: str, group: str, **settings: Any) -> None:
+        super().__init__(names, **settings)
+        self.group = group
+
+
+class GroupedCommand(click.Command):
+    """Lists its options under headings, and its examples as they were typed."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = [option for option in self.get_params(ctx) if isinstance(option, click.Option)]
+        for group, members in groupby(options, lambda option: getattr(option, "group", "Help")):
+            with formatter.section(group):
+                formatter.write_dl(
+                    [record for each in members if (record := each.get_help_record(ctx))]
+                )
+
+
+def document_command(*, without: Collection[str]) -> Callable[[Callable[..., None]], click.Command]:
+    parameters: list[click.Parameter] = [
+        GroupedOption(
+            "-o",
+            "--output",
+            group=_OUTPUT,
+            metavar="OUT",
+            multiple=True,
+            help="A .html, .pdf, .md or .json file, or - for standard output. Repeatable.",
+        ),
+        GroupedOption(
+            "--format", group=_OUTPUT, metavar="|".join(FORMATS), help="The format for -o -."
+        ),
+        GroupedOption(
+            "--config", group=_OUTPUT, metavar="FILE", help="Any of the options, in TOML."
+        ),
+    ]
+    for option in fields(Options):
+        if option.name not in without:
+            spec = SPECS[option.name]
+            default = f" Default: {option.default}." if option.default else ""
+            parameters.append(
+                GroupedOption(
+                    flag_of(option.name),
+                    group=spec.group,
+                    metavar=spec.metavar,
+                    help=spec.help + default,
+                    multiple=option.default == (),
+                    is_flag=option.default is False,
+                    default=None,
+                )
+            )
+    return click.command(cls=GroupedCommand, params=parameters)

@@ -1,0 +1,45 @@
+"""A line that shows a long run to be alive, on a terminal only."""
+
+import sys
+import threading
+import time
+from types import TracebackType
+from typing import Self
+
+_QUIET_SECONDS = 1.0
+_TICK_SECONDS = 0.2
+
+
+class Progress:
+    """Set `stage` as the work goes on. The line is wiped at the end."""
+
+    def __init__(self, stage: str) -> None:
+        self.stage = stage
+        self._started = time.monotonic()
+        self._done = threading.Event()
+        self._ticker = threading.Thread(target=self._tick, daemon=True)
+
+    def __enter__(self) -> Self:
+        if sys.stderr.isatty():
+            self._ticker.start()
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self._done.set()
+        if self._ticker.is_alive():
+            self._ticker.join()
+
+    def _tick(self) -> None:
+        if self._done.wait(_QUIET_SECONDS):
+            return
+        from tqdm import tqdm
+
+        with tqdm(bar_format="{desc}", leave=False, file=sys.stderr) as line:
+            while not self._done.is_set():
+                line.set_description_str(f"{self.stage}: {time.monotonic() - self._started:.0f} s")
+                self._done.wait(_TICK_SECONDS)

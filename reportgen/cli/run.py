@@ -1,0 +1,87 @@
+"""One run of a command: options in, files and messages out."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from reportgen.bundled import EXAMPLE
+from reportgen.cli.progress import Progress
+from reportgen.errors import OptionError, OutputError
+from reportgen.options import FORMATS, Options, values
+from reportgen.options.config import load_config
+
+STANDARD_OUTPUT = "-"
+REQUIREMENT_FAILED = 1
+
+
+def run(document: str, inputs: Sequence[str], given: dict[str, Any]) -> None:
+    given = {name: value for name, value in given.items() if value not in (None, ())}
+    config = given.pop("config", None)
+    configured, call = load_config(Path(config)) if config else (Options(), {})
+    outputs, format = _outputs(
+        document,
+        given.pop("output", None) or call.get("output", ()),
+        given.pop("format", None) or next(iter(call.get("format", ())), None),
+    )
+    options = configured.updated(given)
+    inputs = _inputs(document, inputs or call.get("input", ()), options)
+    files = [Path(name) for name in outputs if name != STANDARD_OUTPUT]
+
+    with Progress("Reading") as progress:
+        from reportgen import api
+
+        api.check_outputs(files, inputs, options)
+        result = (api.compare if document == "compare" else api.evaluate)(
+            *inputs, **options.changed()
+        )
+        progress.stage = "Measuring"
+        summary = repr(result)
+        progress.stage = "Writing"
+        printed = result.render(format, document=document) if format else None
+        notes = result.save(*files, document=document)
+    if printed:
+        _print(printed)
+    click.echo("\n".join([summary, *(f"Note: {note}" for note in notes)]), err=True)
+    if files:
+        click.echo(f"Wrote {', '.join(map(click.format_filename, files))}", err=True)
+    if not result.passed:
+        sys.exit(REQUIREMENT_FAILED)
+
+
+def _outputs(
+    document: str, names: Sequence[str], format: str | None
+) -> tuple[list[str], str | None]:
+    """The outputs, and the format for standard output if that is among them."""
+    try:
+        format = format and values.one_of(*FORMATS)(format)
+    except ValueError as error:
+        raise OptionError(f"--format {error}, not {format!r}.") from None
+    outputs = list(dict.fromkeys(names)) or [f"{document}.{format or 'html'}"]
+    if STANDARD_OUTPUT not in outputs:
+        return outputs, None
+    if not format:
+        raise OptionError("Standard output has no extension. Add --format json, md, html or pdf.")
+    return outputs, format
+
+
+def _inputs(document: str, inputs: Sequence[str], options: Options) -> Sequence[str]:
+    has_counts = (options.tp, options.fn, options.fp, options.tn) != (None,) * 4
+    if len(inputs) > 1 and document != "compare":
+        raise OptionError(f"{document} takes one input. For several models, use reportgen compare.")
+    if inputs or has_counts:
+        return inputs
+    if document != "cheatsheet":
+        raise OptionError(f"Name a predictions file, as in: reportgen {document} predictions.csv")
+    return [str(EXAMPLE)]
+
+
+def _print(content: bytes) -> None:
+    try:
+        click.echo(content, nl=False)
+    except BrokenPipeError:
+        raise  # Click ends quietly when the reader has had enough.
+    except OSError as error:
+        raise OutputError(f"Cannot write to standard output: {error.strerror}.") from None

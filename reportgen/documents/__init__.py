@@ -1,0 +1,1 @@
+"""HTML, PDF, Markdown and JSON from finished results."""

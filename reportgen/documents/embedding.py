@@ -1,0 +1,110 @@
+"""Figures, fonts, logos and stylesheets, put into a page so that it needs no other file."""
+
+import base64
+import re
+import string
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import quote
+
+import uharfbuzz
+from markupsafe import Markup
+
+from reportgen.errors import OutputError
+from reportgen.figures.drawing import Drawing
+from reportgen.figures.lettering import FAMILY, FONT_FILES
+from reportgen.figures.painting import as_svg
+from reportgen.figures.palette import THEME
+
+_VARIABLE_OF = {colour.light: f"var(--{name})" for name, colour in THEME.items()}
+_THEME_COLOUR = re.compile(
+    f"(?<=fill: )(?:{'|'.join(_VARIABLE_OF)})|(?<=stroke: )(?:{'|'.join(_VARIABLE_OF)})"
+)
+_TAG = re.compile("<[^>]+>")
+_IMAGE_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".svg": "svg+xml"}
+
+
+def data_url(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+@dataclass
+class Figures:
+    """Called by templates with a drawing. Keeps the drawings that the page shows, by name.
+
+    Markdown links to files in `folder`, and has no figures without one.
+    """
+
+    format: str
+    folder: str | None = None
+    shown: dict[str, Drawing] = field(default_factory=dict)
+
+    def __call__(self, drawing: Drawing) -> Markup:
+        self.shown[drawing.name] = drawing
+        if self.format == "html":
+            return _inline(drawing)
+        if self.format == "pdf":
+            source = data_url("image/svg+xml", as_svg(drawing, "shaped").encode())
+        elif self.folder:
+            source = quote(f"{self.folder}/{drawing.name}.svg")
+        else:
+            return Markup()
+        return Markup('<img class="drawing" src="{}" alt="{}">').format(source, drawing.alt)
+
+
+def _inline(drawing: Drawing) -> Markup:
+    """Inline, its text can be selected and searched, and takes the page's font and theme."""
+    marks = as_svg(drawing).partition("</defs>")[2]
+
+    def tidy(tag: re.Match[str]) -> str:
+        themed = _THEME_COLOUR.sub(lambda colour: _VARIABLE_OF[colour[0]], tag[0])
+        return " ".join(themed.replace(f" font-family: '{FAMILY}';", "").split())
+
+    width, height = round(drawing.width, 2), round(drawing.height, 2)
+    return Markup(
+        '<svg class="drawing" role="img" aria-label="{alt}" viewBox="0 0 {width} {height}" '
+        'width="{width}pt" height="{height}pt" style="--width: {width}">'
+    ).format(alt=drawing.alt, width=width, height=height) + Markup(_TAG.sub(tidy, marks))
+
+
+def font_faces(text: str) -> str:
+    """CSS that embeds our font, cut down to the characters of this text."""
+    wanted = uharfbuzz.SubsetInput()
+    wanted.unicode_set.update({ord(letter) for letter in {*text, *string.printable, *"·•–…↑↓"}})
+    wanted.flags = uharfbuzz.SubsetFlags.NO_HINTING
+    rules = []
+    for bold, path in FONT_FILES.items():
+        face = uharfbuzz.subset(uharfbuzz.Face(uharfbuzz.Blob.from_file_path(path)), wanted)
+        rules.append(
+            f'@font-face {{ font-family: "{FAMILY}"; font-weight: {700 if bold else 400}; '
+            f"src: url({data_url('font/ttf', face.blob.data)}) }}"
+        )
+    return "\n".join(rules)
+
+
+def standalone_svg(drawing: Drawing) -> str:
+    """With its font and its alt text inside."""
+    faces = font_faces("".join(text.text for text in drawing.texts))
+    title = Markup("<title>{}</title>").format(drawing.alt)
+    return as_svg(drawing, opaque=True).replace("<defs>", f"{title}<defs><style>{faces}</style>", 1)
+
+
+def logo_url(path: Path) -> str:
+    if path.suffix.lower() not in _IMAGE_TYPES:
+        raise OutputError(f"--logo takes a .png, .jpg or .svg file, not {path.name!r}.")
+    return data_url(f"image/{_IMAGE_TYPES[path.suffix.lower()]}", _read(path, "--logo"))
+
+
+def stylesheet(path: Path) -> Markup:
+    try:
+        css = _read(path, "--css").decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise OutputError(f"--css {str(path)!r} is not UTF-8 text. Save it as UTF-8.") from None
+    return Markup(css.replace("</", "<\\/"))
+
+
+def _read(path: Path, option: str) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise OutputError(f"Cannot read {option} {str(path)!r}: {error.strerror}.") from None

@@ -1,0 +1,90 @@
+"""The Jinja environment, and users' overrides of its templates."""
+
+import re
+import traceback
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup, escape
+
+from reportgen.bundled import TEMPLATES
+from reportgen.documents.about import prose_html, prose_markdown
+from reportgen.errors import OutputError
+from reportgen.evaluation import numbers
+from reportgen.evaluation.names import CLOSE, OPEN, plain, printable
+from reportgen.figures.palette import THEME
+from reportgen.version import __version__
+
+_NAMED = re.compile(f"{OPEN}(.*?){CLOSE}")
+
+
+def sentence(text: str, tag: str = "b") -> Markup:
+    """Text with its names set apart, so that a right-to-left one cannot reorder its neighbours."""
+    isolated = f"<{tag}><bdi>\\1</bdi></{tag}>" if tag else "<bdi>\\1</bdi>"
+    return Markup(_NAMED.sub(isolated, str(escape(text))))
+
+
+def css_string(text: str) -> Markup:
+    return Markup('"' + re.sub(r'["\\<>&]', lambda found: f"\\{ord(found[0]):06x}", text) + '"')
+
+
+def _new_environment(loader: jinja2.BaseLoader) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=loader,
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        sentence=sentence,
+        plain=plain,
+        printable=printable,
+        css_string=css_string,
+        amount=numbers.amount,
+        p_value=numbers.p_value,
+        prose_html=prose_html,
+        prose_markdown=prose_markdown,
+    )
+    environment.globals.update(theme=THEME, version=__version__)
+    return environment
+
+
+@cache
+def _own_environment() -> jinja2.Environment:
+    return _new_environment(jinja2.FileSystemLoader(TEMPLATES))
+
+
+def fill(template: str, variables: Mapping[str, Any], overrides: Path | None) -> str:
+    if overrides is None:
+        return _own_environment().get_template(template).render(variables)
+    if not overrides.is_dir():
+        raise OutputError(f"--templates takes a folder, and {str(overrides)!r} is none.")
+    ours = jinja2.FileSystemLoader(TEMPLATES)
+    loaders = [jinja2.FileSystemLoader(overrides), ours, jinja2.PrefixLoader({"reportgen": ours})]
+    try:
+        return (
+            _new_environment(jinja2.ChoiceLoader(loaders)).get_template(template).render(variables)
+        )
+    except Exception as error:  # a template can raise anything
+        raise OutputError(_blame(error, overrides)) from error
+
+
+def _blame(error: Exception, overrides: Path) -> str:
+    frames = [
+        f"{frame.filename}, line {frame.lineno}"
+        for frame in traceback.extract_tb(error.__traceback__)
+        if Path(frame.filename).resolve().is_relative_to(overrides.resolve())
+        and not frame.filename.endswith(".py")
+    ]
+    problem = str(error)
+    if isinstance(error, jinja2.TemplateNotFound):
+        problem = f"there is no template {error.name!r}"
+    elif isinstance(error, UnicodeDecodeError):
+        problem = "a file is not UTF-8 text"
+    elif isinstance(error, RecursionError):
+        problem = "it refers to itself. To build on ours, put reportgen/ before its name"
+    return f"Broken template in {frames[-1] if frames else overrides}: {problem.rstrip('.')}."

@@ -1,0 +1,79 @@
+"""A document's page in HTML, PDF or Markdown, with the figures that it shows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import unescape
+from typing import Any
+
+from markupsafe import Markup
+
+from reportgen.documents import embedding
+from reportgen.documents.about import About, load_about
+from reportgen.documents.environment import fill
+from reportgen.documents.views.card import CardView
+from reportgen.documents.views.cheatsheet import CheatsheetView
+from reportgen.documents.views.comparison import ComparisonView
+from reportgen.documents.views.page import Page
+from reportgen.documents.views.report import ReportView
+from reportgen.evaluation.comparison import Comparison
+from reportgen.evaluation.results import Evaluation
+from reportgen.figures.drawing import Drawing
+
+View = ReportView | CheatsheetView | ComparisonView
+# Which glyphs to embed is known only once the page is written. Users' text cannot hold a NUL.
+_FONT_FACES = "\0font faces\0"
+
+
+@dataclass(frozen=True)
+class Written:
+    view: View
+    html: str
+    drawings: dict[str, Drawing]
+
+
+def _view(subject: Evaluation | Comparison, document: str, page: Page) -> View:
+    if isinstance(subject, Comparison):
+        return ComparisonView(subject, page)
+    if document == "cheatsheet":
+        return CheatsheetView(subject, page)
+    if document == "card":
+        return CardView(
+            subject, page, load_about(page.options.about) if page.options.about else About()
+        )
+    return ReportView(subject, page)
+
+
+def write_page(
+    subject: Evaluation | Comparison, document: str, page: Page, figure_folder: str | None = None
+) -> Written:
+    options, figures = page.options, embedding.Figures(page.format, figure_folder)
+    view = _view(subject, document, page)
+    variables: dict[str, Any] = {
+        "view": view,
+        "result": subject,
+        "document": document,
+        "format": page.format,
+        "options": options,
+        "figure": figures,
+        "font_faces": Markup(_FONT_FACES),
+        "logo": options.logo and embedding.logo_url(options.logo),
+        "extra_css": options.css and embedding.stylesheet(options.css),
+    }
+    html = fill(f"{document}.html", variables, options.templates)
+    lettered = "".join(text.text for each in figures.shown.values() for text in each.texts)
+    faces = embedding.font_faces(unescape(html) + lettered)
+    return Written(view, html.replace(_FONT_FACES, faces), figures.shown)
+
+
+def users_names(subject: Evaluation | Comparison, page: Page) -> Iterator[str]:
+    """The texts from outside that a page may show."""
+    yield page.options.title or ""
+    if isinstance(subject, Comparison):
+        yield from subject.models
+        subject = subject.models[subject.baseline]
+    yield from subject.labels
+    yield subject.tally.source.name
+    for column, by in subject.tally.slices.items():
+        yield from (column, *by)
+    for columns in subject.tally.source.columns.values():
+        yield from columns

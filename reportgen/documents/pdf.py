@@ -1,0 +1,98 @@
+"""HTML to PDF/A-3a and PDF/UA-1. The only module that imports WeasyPrint."""
+
+import contextlib
+import io
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any
+
+from reportgen.documents.glyphs import missing_font
+from reportgen.errors import OutputError
+
+_NO_PANGO = (
+    "PDF needs the Pango library, which was not found. HTML, Markdown and JSON work without it.\n"
+    "  Debian, Ubuntu: apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0\n"
+    "  macOS:          brew install weasyprint\n"
+    "  Windows:        install MSYS2, then: pacman -S mingw-w64-x86_64-pango"
+)
+# A date would make equal inputs give different bytes.
+_NO_DATE = datetime(2000, 1, 1, tzinfo=UTC)
+# WeasyPrint writes one standard's identifier. PDF/A allows another only with its schema described.
+_PDF_UA_IDENTIFIER = b"""<rdf:Description rdf:about=""
+ xmlns:pdfuaid="http://www.aiim.org/pdfua/ns/id/"
+ xmlns:pdfaExtension="http://www.aiim.org/pdfa/ns/extension/"
+ xmlns:pdfaSchema="http://www.aiim.org/pdfa/ns/schema#"
+ xmlns:pdfaProperty="http://www.aiim.org/pdfa/ns/property#">
+<pdfuaid:part>1</pdfuaid:part>
+<pdfaExtension:schemas><rdf:Bag><rdf:li rdf:parseType="Resource">
+<pdfaSchema:schema>PDF/UA identification</pdfaSchema:schema>
+<pdfaSchema:namespaceURI>http://www.aiim.org/pdfua/ns/id/</pdfaSchema:namespaceURI>
+<pdfaSchema:prefix>pdfuaid</pdfaSchema:prefix>
+<pdfaSchema:property><rdf:Seq><rdf:li rdf:parseType="Resource">
+<pdfaProperty:name>part</pdfaProperty:name>
+<pdfaProperty:valueType>Integer</pdfaProperty:valueType>
+<pdfaProperty:category>internal</pdfaProperty:category>
+<pdfaProperty:description>The part of ISO 14289 that the file meets</pdfaProperty:description>
+</rdf:li></rdf:Seq></pdfaSchema:property>
+</rdf:li></rdf:Bag></pdfaExtension:schemas>
+</rdf:Description>"""
+_OPTIONS = {"pdf_variant": "pdf/a-3a"}
+
+
+@cache
+def load_weasyprint() -> Any:
+    try:
+        # Without Pango the import prints advice to standard output, where only documents may go.
+        with contextlib.redirect_stdout(io.StringIO()):
+            import weasyprint
+    except OSError:
+        raise OutputError(_NO_PANGO) from None
+    return weasyprint
+
+
+def lay_out(html: str) -> Any:
+    """WeasyPrint's pages for this HTML. It may fetch nothing but data: URLs."""
+    weasyprint = load_weasyprint()
+    refused: list[str] = []
+
+    class EmbeddedOnly(weasyprint.URLFetcher):  # type: ignore[misc, name-defined]
+        def fetch(self, url: str, headers: Any = None) -> Any:
+            if not url.startswith("data:"):
+                refused.append(url.removeprefix("file:///"))
+            return super().fetch(url, headers)
+
+    fetcher = EmbeddedOnly(allowed_protocols={"data"})
+    # With a base, a relative address reaches the fetcher and is reported, not dropped in silence.
+    source = weasyprint.HTML(string=html, base_url="file:///", url_fetcher=fetcher)
+    document = source.render(font_config=weasyprint.text.fonts.FontConfiguration(), **_OPTIONS)
+    if refused:
+        raise OutputError(
+            f"A template or stylesheet asks for {refused[0]!r}, but documents fetch nothing. "
+            "Embed it as a data: URL, or use --logo."
+        )
+    return document
+
+
+def as_pdf(html: str, results: bytes, names: Iterable[str]) -> bytes:
+    """`results` is attached as JSON. `names` are users' texts, to say which one lacks a font."""
+    document = lay_out(html)
+    attachment = load_weasyprint().Attachment(
+        string=results,
+        name="results.json",
+        description="The results in this document",
+        created=_NO_DATE,
+        modified=_NO_DATE,
+        relationship="Data",
+    )
+    content: bytes = document.write_pdf(attachments=[attachment], finisher=_finish, **_OPTIONS)
+    if missing := {chr(code) for font in document.fonts.values() for code in font.missing}:
+        raise OutputError(missing_font(missing, names))
+    return content
+
+
+def _finish(_document: Any, pdf: Any) -> None:
+    metadata = pdf.objects[int(pdf.catalog["Metadata"].split()[0])]
+    metadata.stream = [
+        part.replace(b"</rdf:RDF>", _PDF_UA_IDENTIFIER + b"</rdf:RDF>") for part in metadata.stream
+    ]

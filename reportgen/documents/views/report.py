@@ -1,0 +1,150 @@
+"""One model's report: the parts that the model card and the comparison share too."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from reportgen.documents.views.classes import ClassesView
+from reportgen.documents.views.matrix import MatrixView
+from reportgen.documents.views.page import Page
+from reportgen.documents.views.scores import ScoresView
+from reportgen.documents.views.shown import Shown, overall
+from reportgen.documents.views.slices import SlicesView
+from reportgen.documents.views.worked import WorkedView
+from reportgen.evaluation import headline, notes, numbers
+from reportgen.evaluation.findings import findings
+from reportgen.evaluation.names import abridged, named, printable
+from reportgen.evaluation.requirements import Requirement
+from reportgen.evaluation.results import Evaluation
+from reportgen.reading.tally import Source
+from reportgen.stats.catalogue import SCORE_METRICS
+from reportgen.stats.count_metrics import COUNT_METRICS
+from reportgen.stats.estimate import Estimate
+from reportgen.stats.measure import METHODS
+
+
+def interval_methods(estimates: Iterable[Estimate]) -> list[str]:
+    used = {estimate.method for estimate in estimates}
+    return [phrase for method, phrase in METHODS.items() if method in used]
+
+
+@dataclass(frozen=True)
+class ReportView:
+    evaluation: Evaluation
+    page: Page
+
+    @property
+    def source_name(self) -> str:
+        return abridged([self.evaluation.tally.source.name], 50)[0]
+
+    @property
+    def title(self) -> str:
+        return printable(self.page.options.title or "Classifier evaluation")
+
+    @property
+    def footer(self) -> str:
+        return f"{abridged([self.title], 50)[0]} · {self.source_name}"
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.evaluation.matrix.square is not None
+
+    @property
+    def level(self) -> str:
+        return numbers.level(self.evaluation.options.confidence)
+
+    @property
+    def subtitle(self) -> str:
+        sentences = [
+            f"{named(self.source_name)}: {headline.subject(self.evaluation)}",
+            headline.threshold_in_use(self.evaluation),
+            f"Ranges are {self.level} intervals.",
+        ]
+        return " ".join(filter(None, sentences))
+
+    @property
+    def headline(self) -> list[Shown]:
+        return [overall(self.evaluation, name) for name in headline.headline_ids(self.evaluation)]
+
+    @property
+    def requirements(self) -> tuple[Requirement, ...]:
+        return self.evaluation.requirements
+
+    @property
+    def findings(self) -> tuple[str, ...]:
+        return findings(self.evaluation)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return notes.notes(self.evaluation)
+
+    @cached_property
+    def matrix(self) -> MatrixView:
+        return MatrixView(self.evaluation, self.page)
+
+    @cached_property
+    def worked(self) -> WorkedView:
+        return WorkedView(self.evaluation, self.page)
+
+    @property
+    def classes(self) -> ClassesView:
+        return ClassesView(self.evaluation, self.page)
+
+    @property
+    def whole_matrix(self) -> list[Shown]:
+        """The metrics over all classes that no card or formula shows."""
+        elsewhere = {metric.id for metric in SCORE_METRICS}
+        if self.evaluation.positive is not None:
+            elsewhere |= {metric.id for metric in COUNT_METRICS}
+        measured = self.evaluation.metrics
+        return [overall(self.evaluation, name) for name in measured if name not in elsewhere]
+
+    @cached_property
+    def scores(self) -> ScoresView | None:
+        scores = self.evaluation.tally.scores
+        return ScoresView(self.evaluation, self.page, scores) if scores else None
+
+    @cached_property
+    def slices(self) -> list[SlicesView]:
+        return [
+            SlicesView(self.evaluation, self.page, column, number)
+            for number, column in enumerate(self.evaluation.slices, 1)
+        ]
+
+    @property
+    def decisions(self) -> tuple[str, ...]:
+        """What the errors cost, and what the predictions would be worth in another population."""
+        evaluation, said = self.evaluation, []
+        if evaluation.costs and (cost := evaluation.expected_cost) and cost.value is not None:
+            fp, fn = map(numbers.score, evaluation.costs)
+            spread = " – ".join(
+                numbers.decimal(end) for end in (cost.low, cost.high) if end is not None
+            )
+            said.append(
+                f"If a false positive costs {fp} and a false negative {fn}, the expected cost is "
+                f"{numbers.decimal(cost.value)} per sample{spread and f' ({spread})'}."
+            )
+        if evaluation.at_prevalence and evaluation.options.prevalence:
+            ppv, npv = (
+                Shown(evaluation.metric(name), evaluation.at_prevalence[name]).with_interval
+                for name in ("precision", "npv")
+            )
+            said.append(
+                f"Where {numbers.level(evaluation.options.prevalence)} of cases are positive, "
+                f"precision (PPV) would be {ppv} and NPV {npv}."
+            )
+        return tuple(said)
+
+    @property
+    def sources(self) -> list[Source]:
+        source = self.evaluation.tally.source
+        return [source, *filter(None, [source.actual_file])]
+
+    @property
+    def reading(self) -> list[str]:
+        return notes.reading(self.evaluation.tally)
+
+    @property
+    def methods(self) -> list[str]:
+        first_class = next(iter(self.evaluation.classes.values()))
+        return interval_methods([*self.evaluation.metrics.values(), *first_class.metrics.values()])

@@ -1,0 +1,87 @@
+"""A metric's result as tiles, cards and table cells show it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from reportgen.evaluation import numbers
+from reportgen.evaluation.results import Evaluation
+from reportgen.figures.roles import tone_of_metric
+from reportgen.stats.estimate import Estimate
+from reportgen.stats.formula import as_proportion, value_of
+from reportgen.stats.matrix import Outcomes
+from reportgen.stats.metric import CountMetric, Metric
+
+_NARROWEST_BAR = 2.5
+
+
+class Bar(NamedTuple):
+    """An interval on a track, in percent of the track."""
+
+    left: float
+    width: float
+
+
+def bar(low: float | None, high: float | None, start: float, end: float) -> Bar | None:
+    if low is None or high is None or not 0 < end - start < float("inf"):
+        return None
+    left, right = (100 * (bound - start) / (end - start) for bound in (low, high))
+    width = max(right - left, _NARROWEST_BAR)
+    return Bar(round(min(max((left + right - width) / 2, 0), 100 - width), 1), round(width, 1))
+
+
+@dataclass(frozen=True)
+class Shown:
+    metric: Metric
+    estimate: Estimate
+    counts: str = ""
+
+    @property
+    def tone(self) -> str:
+        return tone_of_metric(self.metric)
+
+    @property
+    def value(self) -> str:
+        return numbers.value(self.metric, self.estimate.value)
+
+    @property
+    def interval(self) -> str:
+        return numbers.interval(self.metric, self.estimate)
+
+    @property
+    def with_interval(self) -> str:
+        beside = self.interval or self.remark
+        return f"{self.value} ({beside})" if beside else self.value
+
+    @property
+    def remark(self) -> str:
+        """Why there is no value, or no interval."""
+        if self.estimate.no_interval:
+            return f"no interval: {self.estimate.no_interval}"
+        return self.estimate.reason or ""
+
+    @property
+    def bar(self) -> Bar | None:
+        return bar(self.estimate.low, self.estimate.high, *self.metric.range)
+
+
+def counts_of(metric: Metric, outcomes: Outcomes[float]) -> str:
+    """'46 of 50', for a metric that is a proportion."""
+    proportion = isinstance(metric, CountMetric) and as_proportion(metric.expression)
+    if not proportion:
+        return ""
+    return part_of(*(float(value_of(side, outcomes)) for side in proportion))
+
+
+def part_of(part: float, whole: float) -> str:
+    write = numbers.amount if whole < 1e9 else numbers.compact
+    return f"{write(part)} of {write(whole)}" if whole else ""
+
+
+def overall(evaluation: Evaluation, metric_id: str) -> Shown:
+    metric, matrix = evaluation.metric(metric_id), evaluation.matrix
+    parts = {"accuracy": matrix.outcomes.tp, "error_rate": matrix.outcomes.fn}
+    if evaluation.positive is not None:
+        counts = counts_of(metric, matrix.outcomes_of(0))
+    else:
+        counts = part_of(parts[metric_id].sum(), matrix.total) if metric_id in parts else ""
+    return Shown(metric, evaluation.metrics[metric_id], counts)

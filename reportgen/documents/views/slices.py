@@ -1,0 +1,160 @@
+"""One column's slices."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from reportgen.documents.views.classes import Row
+from reportgen.documents.views.matrix import Tabulated, tabulated
+from reportgen.documents.views.page import TABLE_NAME_LENGTH, WIDTH, Page
+from reportgen.documents.views.shown import Shown
+from reportgen.evaluation import numbers
+from reportgen.evaluation.names import abridged, named, printable
+from reportgen.evaluation.results import Evaluation, SliceResult
+from reportgen.figures import dots, heatmaps
+from reportgen.figures.drawing import Drawing
+from reportgen.figures.grid import Space
+from reportgen.figures.roles import tone_of_metric
+from reportgen.figures.table import Table
+from reportgen.stats.metric import Metric
+
+SMALL_SLICE = 30
+MOST_SHOWN = 25
+_MOST_SMALL_MATRICES, _MOST_SMALL_MATRIX_CLASSES = 12, 6
+
+
+class Gap(NamedTuple):
+    name: str
+    tone: str
+    size: str
+    lowest: str
+    highest: str
+
+
+@dataclass(frozen=True)
+class SlicesView:
+    evaluation: Evaluation
+    page: Page
+    column: str
+    number: int
+
+    @property
+    def parts(self) -> Mapping[str, SliceResult]:
+        return self.evaluation.slices[self.column]
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return dict(zip(self.parts, abridged(self.parts, TABLE_NAME_LENGTH), strict=True))
+
+    @property
+    def heading(self) -> str:
+        return printable(self.column)
+
+    @property
+    def is_binary(self) -> bool:
+        return self.evaluation.positive is not None
+
+    @property
+    def metrics(self) -> list[Metric]:
+        two, many = (
+            ("accuracy", "recall", "specificity", "precision"),
+            ("accuracy", "balanced_accuracy", "macro_f1"),
+        )
+        return [self.evaluation.metric(name) for name in (two if self.is_binary else many)]
+
+    @cached_property
+    def shown(self) -> list[str]:
+        """All, or of many those shown to be worse and then those surely least accurate."""
+
+        def concern(name: str) -> tuple[bool, float]:
+            return not self.parts[name].worse_in, self.parts[name].metrics["accuracy"].high or 1
+
+        chosen = set(sorted(self.parts, key=concern)[:MOST_SHOWN])
+        return [name for name in self.parts if name in chosen]
+
+    @property
+    def is_partial(self) -> bool:
+        return len(self.shown) < len(self.parts)
+
+    def _is_small(self, name: str) -> bool:
+        return self.parts[name].rows.used < SMALL_SLICE
+
+    @property
+    def small_below(self) -> int | None:
+        return SMALL_SLICE if any(map(self._is_small, self.parts)) else None
+
+    @property
+    def figure(self) -> Drawing:
+        panels = [
+            dots.Panel(
+                metric,
+                self.evaluation.metrics[metric.id].value,
+                [self.parts[name].metrics[metric.id] for name in self.shown],
+            )
+            for metric in self.metrics
+        ]
+        small = [self._is_small(name) for name in self.shown]
+        return dots.dot_plot(f"slices-{self.number}", self.shown, small, panels, WIDTH)
+
+    @property
+    def rows(self) -> list[Row]:
+        metrics = self.metrics
+        listed = self.parts if self.page.holds_everything else self.shown
+        return [self._row(name, metrics) for name in listed]
+
+    def _row(self, name: str, metrics: list[Metric]) -> Row:
+        part = self.parts[name]
+        write = numbers.amount if self.evaluation.matrix.total < 1e6 else numbers.compact
+        outcomes = part.matrix.outcomes_of(0) if self.is_binary else ()
+        return Row(
+            self._names[name],
+            [write(count) for count in (part.rows.used, *outcomes)],
+            [Shown(metric, part.metrics[metric.id]) for metric in metrics],
+            ", ".join(["worse"] * bool(part.worse_in) + ["small"] * self._is_small(name)),
+        )
+
+    @property
+    def gaps(self) -> list[Gap]:
+        names, gaps = list(self.parts), []
+        for metric_id, gap in self.evaluation.gaps[self.column].items():
+            metric = self.evaluation.metric(metric_id)
+            if gap.value:
+                lowest, highest = (
+                    f"{numbers.value(metric, self.parts[name].metrics[metric_id].value)} in "
+                    + named(self._names[name])
+                    for name in (names[gap.lowest], names[gap.highest])
+                )
+                size = numbers.difference(metric, gap.value).lstrip("+")
+                gaps.append(Gap(metric.name, tone_of_metric(metric), size, lowest, highest))
+        return gaps
+
+    @property
+    def small_matrices(self) -> list[tuple[str, Drawing]]:
+        labels, options = self.evaluation.labels, self.page.options
+        if (
+            self.is_binary
+            or len(labels) > _MOST_SMALL_MATRIX_CLASSES
+            or len(self.parts) > _MOST_SMALL_MATRICES
+        ):
+            return []
+        return [
+            (
+                self._names[name],
+                heatmaps.heatmap(
+                    f"slices-{self.number}-matrix-{place}",
+                    Table.of(part.matrix, labels, options.rows, options.normalize),
+                    Space(WIDTH / 4 - 8, 130, (24, 15)),
+                    margins=False,
+                ),
+            )
+            for place, (name, part) in enumerate(self.parts.items(), 1)
+        ]
+
+    @property
+    def tables(self) -> list[tuple[str, Tabulated]]:
+        labels = abridged(self.evaluation.labels, TABLE_NAME_LENGTH)
+        return [
+            (self._names[name], tabulated(part.matrix, labels, self.page.options.rows))
+            for name, part in self.parts.items()
+        ]

@@ -1,0 +1,194 @@
+"""One class against the rest, worked out: cards, formulas, the four outcomes, the memory trick."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from reportgen.documents import formulas
+from reportgen.documents.views.page import Page
+from reportgen.documents.views.shown import Shown, counts_of
+from reportgen.evaluation import numbers
+from reportgen.evaluation.names import abridged, named
+from reportgen.evaluation.results import Evaluation
+from reportgen.figures import lettering, outcomes
+from reportgen.figures.drawing import Drawing
+from reportgen.figures.grid import Space
+from reportgen.figures.table import Table
+from reportgen.stats.count_metrics import COUNT_METRICS
+from reportgen.stats.estimate import Estimate
+from reportgen.stats.formula import CELLS, FN, FP, TN, TP, value_of, why_undefined
+from reportgen.stats.matrix import Outcomes
+from reportgen.stats.metric import CountMetric
+
+CARD_IDS = (
+    *("recall", "specificity", "precision"),
+    *("false_negative_rate", "false_positive_rate", "npv"),
+    *("accuracy", "error_rate", "f1"),
+)
+# Widths in ems of the formulas' type.
+_CARD_ROOM, _TABLE_ROOM, _NAME_ROOM = 9.0, 19.0, 6.4
+
+
+def short_names(labels: Sequence[str]) -> list[str]:
+    """Class names that fit a card or a narrow column."""
+    return [name for (name,) in lettering.fitted(labels, _NAME_ROOM, 1)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Worked(Shown):
+    metric: CountMetric
+    outcomes: Outcomes[float]
+    labels: Sequence[str]
+    rows: str
+    room: float
+
+    @property
+    def definition(self) -> str:
+        positive, negative = map(named, short_names(self.labels))
+        return self.metric.definition.format(positive=positive, negative=negative)
+
+    @property
+    def formula(self) -> Markup:
+        return formulas.as_html(self.metric.expression)
+
+    @cached_property
+    def _leaf(self) -> tuple[formulas.Leaf, float]:
+        """Whole counts while they fit in type of three quarters the size, then rounded ones."""
+        for write in (numbers.amount, numbers.compact):
+            leaf = formulas.by_count(self.outcomes, write)
+            scale = lettering.size_to_fit(
+                formulas.lines(self.metric.expression, leaf), self.room * 10, 10
+            )
+            if scale >= 7.5:
+                break
+        return leaf, scale / 10
+
+    @property
+    def substitution(self) -> Markup:
+        leaf, scale = self._leaf
+        worked = formulas.as_html(self.metric.expression, leaf)
+        if scale == 1:
+            return worked
+        return Markup('<span style="font-size: {:.2f}em">{}</span>').format(scale, worked)
+
+    @property
+    def equals(self) -> str:
+        """The sign before the value, which is seldom exact."""
+        thousandths = (self.estimate.value or 0) * 1000
+        return "=" if abs(thousandths - round(thousandths)) < 1e-12 else "≈"
+
+    @property
+    def figure(self) -> Drawing:
+        return outcomes.highlight(self.metric, self.outcomes, self.labels, self.rows)
+
+    @property
+    def glyph(self) -> Drawing:
+        return outcomes.glyph(self.metric, self.outcomes, self.rows)
+
+    @property
+    def range(self) -> str:
+        return numbers.span(self.metric)
+
+
+class Outcome(NamedTuple):
+    cell: str
+    name: str
+    error_type: str | None
+    actual: str
+    predicted: str
+    correct: bool
+    samples: str
+
+
+@dataclass(frozen=True)
+class WorkedView:
+    """The positive class, or of many the weakest."""
+
+    evaluation: Evaluation
+    page: Page
+    with_intervals: bool = True
+
+    @cached_property
+    def problem(self) -> Evaluation:
+        return self.evaluation.weakest_against_rest()
+
+    @cached_property
+    def counts(self) -> Outcomes[float]:
+        return self.problem.matrix.outcomes_of(0)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return short_names(self.problem.labels)
+
+    @property
+    def long_name(self) -> str:
+        return named(abridged(self.problem.labels)[0])
+
+    def worked(self, metric_id: str, room: float = _CARD_ROOM) -> Worked:
+        metric = self.problem.metric(metric_id)
+        assert isinstance(metric, CountMetric)
+        return Worked(
+            metric=metric,
+            estimate=self._estimate(metric),
+            counts=counts_of(metric, self.counts),
+            outcomes=self.counts,
+            labels=self.problem.labels,
+            rows=self.page.options.rows,
+            room=room,
+        )
+
+    def _estimate(self, metric: CountMetric) -> Estimate:
+        if self.with_intervals:
+            return self.evaluation.classes[self.problem.labels[0]].metrics[metric.id]
+        return bare_estimate(metric, self.counts)
+
+    @property
+    def cards(self) -> list[Worked]:
+        return [self.worked(metric_id) for metric_id in CARD_IDS]
+
+    @property
+    def others(self) -> list[Worked]:
+        """The rest of the catalogue. Without --beta, only the cheatsheet shows F-beta."""
+        has_beta = self.evaluation.options.beta is not None or not self.with_intervals
+        return [
+            self.worked(metric.id, _TABLE_ROOM)
+            for metric in COUNT_METRICS
+            if metric.id not in CARD_IDS and (has_beta or metric.id != "fbeta")
+        ]
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        """In the order that the matrix shows them."""
+        order = CELLS if self.page.options.rows == "actual" else (TP, FP, FN, TN)
+        return [
+            Outcome(
+                cell.name,
+                outcomes.NAMES[cell],
+                outcomes.ERROR_TYPES.get(cell),
+                self.names[cell not in (TP, FN)],
+                self.names[cell not in (TP, FP)],
+                cell in (TP, TN),
+                numbers.amount(self.counts[CELLS.index(cell)]),
+            )
+            for cell in order
+        ]
+
+    @property
+    def totals(self) -> tuple[str, str]:
+        """P and N."""
+        tp, fn, fp, tn = self.counts
+        return numbers.amount(tp + fn), numbers.amount(tn + fp)
+
+    @property
+    def rates_figure(self) -> Drawing:
+        table = Table.of(self.problem.matrix, self.problem.labels, self.page.options.rows)
+        framed = [self.worked(metric_id).metric for metric_id in CARD_IDS[:3]]
+        return outcomes.rates(table, self.counts, framed, Space(282, 205, (86, 68)))
+
+
+def bare_estimate(metric: CountMetric, counts: Outcomes[float]) -> Estimate:
+    reason = why_undefined(metric.expression, counts)
+    return Estimate(None if reason else float(value_of(metric.expression, counts)), reason=reason)

@@ -1,0 +1,104 @@
+"""Models against a baseline, on the same samples."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from reportgen.evaluation.requirements import Requirement, class_index, estimate_for, judge
+from reportgen.evaluation.results import Evaluation, Lazy, Metrics, frozen
+from reportgen.evaluation.rules import Rule, parse_rules
+from reportgen.options import Options
+from reportgen.reading.tally import Models, Pairing
+from reportgen.stats import paired
+from reportgen.stats.joint import Joint
+from reportgen.stats.matrix import Matrix
+from reportgen.stats.measure import Settings
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """One model against the baseline. A difference is the model minus the baseline.
+
+    The classes and the (column, value) slices are those that a test shows to have got worse.
+    """
+
+    fixed: float
+    broken: float
+    mcnemar_p: float
+    differences: Metrics
+    worse_classes: tuple[str, ...]
+    worse_slices: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Lazy):
+    tallies: Models
+    options: Options
+
+    @property
+    def baseline(self) -> str:
+        return next(iter(self.tallies.tallies))
+
+    @cached_property
+    def models(self) -> Mapping[str, Evaluation]:
+        options = self.options.updated({"require": ()})
+        tallies = self.tallies.tallies
+        return frozen({name: Evaluation(tally, options) for name, tally in tallies.items()})
+
+    @cached_property
+    def comparisons(self) -> Mapping[str, Contrast]:
+        baseline = self.models[self.baseline]
+        return frozen(
+            {
+                name: _contrast(pairing, baseline.labels, baseline.settings)
+                for name, pairing in self.tallies.pairings.items()
+            }
+        )
+
+    @cached_property
+    def requirements(self) -> tuple[Requirement, ...]:
+        """Each rule, for each model but the baseline."""
+        rules = parse_rules(self.options, comparing=True)
+        return tuple(self._check(rule, name) for name in self.tallies.pairings for rule in rules)
+
+    @property
+    def passed(self) -> bool:
+        """Whether every requirement holds."""
+        return all(requirement.passed for requirement in self.requirements)
+
+    def _check(self, rule: Rule, name: str) -> Requirement:
+        model = self.models[name]
+        if rule.scope != "delta":
+            return model.check(rule, name)
+        differences: Mapping[str, Any] = self.comparisons[name].differences
+        if (index := class_index(rule, model.tally)) is not None:
+            joint = _against_rest(self.tallies.pairings[name].joint, index)
+            differences = paired.differences(joint, model.settings)
+        return judge(rule, {"": estimate_for(rule, differences)}, name)
+
+
+def _against_rest(joint: Joint, index: int) -> Joint:
+    """Merge the other classes. Both predictions share one axis, so that Matrix adds up the cells."""
+    baseline, model = (predicted != index for predicted in joint.predictions)
+    cells = Matrix.of(4, joint.actual != index, 2 * baseline + model, joint.count, joint.square)
+    return Joint(2, cells.actual, *divmod(cells.predicted, 2), cells.count, cells.square)
+
+
+def _contrast(pairing: Pairing, labels: tuple[str, ...], settings: Settings) -> Contrast:
+    changes = paired.changes(pairing.joint)
+    parts = {
+        (column, name): joint for column, by in pairing.slices.items() for name, joint in by.items()
+    }
+    names = list(parts)
+    return Contrast(
+        changes.fixed,
+        changes.broken,
+        changes.mcnemar_p,
+        Metrics(
+            paired.differences(pairing.joint, settings),
+            paired.score_differences(pairing.scores, settings) if pairing.scores else {},
+        ),
+        tuple(labels[index] for index in paired.worse_classes(pairing.joint, settings)),
+        tuple(names[index] for index in paired.worse_slices(list(parts.values()), settings)),
+    )

@@ -1,0 +1,80 @@
+"""What a reader should know before trusting the numbers."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from reportgen.evaluation import numbers
+from reportgen.evaluation.comparison import Comparison
+from reportgen.evaluation.headline import THRESHOLD_RULES, threshold_in_use
+from reportgen.evaluation.names import abridged, joined, named, printable
+from reportgen.evaluation.results import Evaluation
+from reportgen.reading.tally import Tally
+from reportgen.stats import curves
+from reportgen.stats.measure import is_rough
+
+
+def notes(evaluation: Evaluation) -> tuple[str, ...]:
+    return (*map(printable, evaluation.tally.notes), *_cautions(evaluation))
+
+
+def _cautions(evaluation: Evaluation) -> Iterator[str]:
+    tally = evaluation.tally
+    if tally.threshold and tally.threshold.rule in THRESHOLD_RULES:
+        yield (
+            f"The threshold gives the best {THRESHOLD_RULES[tally.threshold.rule]} on this very "
+            "data, so the results are optimistic. Confirm it on other data."
+        )
+    if is_rough(evaluation.matrix):
+        yield "The classes average under ten samples, so the intervals are rough."
+    tp, fn, fp, _ = evaluation.matrix.outcomes
+    for cause, term, empty in (
+        ("is never predicted", "precision", (tp + fp == 0) & (fn > 0)),
+        ("is never the actual class", "recall", (tp + fn == 0) & (fp > 0)),
+    ):
+        if classes := [
+            label for label, is_empty in zip(tally.labels, empty, strict=True) if is_empty
+        ]:
+            names = joined(map(named, abridged(classes)), 3)
+            several = len(classes) > 1
+            yield (
+                f"{names} {cause.replace('is', 'are', several)}, so {'their' if several else 'its'} "
+                f"{term} is undefined. Macro and weighted averages count it as 0."
+            )
+    if tally.scores and tally.scores.bin_width and tally.scores.rankings:
+        bound = max(map(curves.binning_error, tally.scores.rankings.values()))
+        yield (
+            f"Scores were reduced to bins {tally.scores.bin_width:.2g} wide where the data lives. "
+            f"That moves ROC AUC by at most {bound:.2g}."
+        )
+
+
+def reading(tally: Tally) -> list[str]:
+    """Sentences on which columns were read, and every choice made on the way."""
+    roles = [
+        f"{role} from {joined(map(named, abridged(columns)))}"
+        for role, columns in tally.source.columns.items()
+        if columns
+    ]
+    said = [f"Columns: {'; '.join(roles)}."] if roles else []
+    if tally.rows.skipped:
+        used, skipped = numbers.counted(tally.rows.used, "sample"), tally.rows.skipped
+        said.append(f"{used} used, {skipped:,} skipped.")
+    return said + [printable(choice) for choice in tally.choices]
+
+
+def of_models(comparison: Comparison, say: Callable[[Evaluation], Sequence[str]]) -> list[str]:
+    """What holds for every model is said once; the rest is said with its model's name."""
+    said = [say(model) for model in comparison.models.values()]
+    common = [sentence for sentence in said[0] if all(sentence in each for each in said)]
+    return common + [
+        f"{named(name)}: {sentence}"
+        for name, sentences in zip(abridged(comparison.models), said, strict=True)
+        for sentence in sentences
+        if sentence not in common
+    ]
+
+
+def reading_models(comparison: Comparison) -> list[str]:
+    def say(model: Evaluation) -> list[str]:
+        return list(filter(None, [*reading(model.tally), threshold_in_use(model)]))
+
+    return [*map(printable, comparison.tallies.choices), *of_models(comparison, say)]

@@ -1,0 +1,107 @@
+"""Numbers as people read them. Rounding never turns another value into 0 or 1."""
+
+import math
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+from reportgen.stats.estimate import Estimate
+from reportgen.stats.metric import Metric
+
+UNDEFINED = "undefined"
+_AS_TAUGHT = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def _rounded(number: float, places: int, shift: int = 0) -> Decimal:
+    exact = Decimal(repr(float(number))).scaleb(shift)
+    return _AS_TAUGHT.quantize(exact, Decimal(1).scaleb(-places))
+
+
+def _honest(number: float, shift: int, places: int, most_places: int) -> str:
+    """Round, with more places where fewer would land on 0 or 1, and past those give a bound."""
+    whole = 10**shift
+    if abs(number) in (0, 1):
+        return str(int(number) * whole).replace("-", "−")
+    for digits in range(places, most_places + 1):
+        if abs(rounded := _rounded(number, digits, shift)) not in (0, whole):
+            return f"{rounded:,}".replace("-", "−")
+    step = Decimal(1).scaleb(-most_places)
+    below = number * whole < rounded
+    return (f"<{rounded + step}" if not below else f">{rounded - step}").replace("-", "−")
+
+
+def percent(share: float, most_places: int = 3) -> str:
+    return _honest(share, 2, 1, most_places) + "%"
+
+
+def decimal(number: float) -> str:
+    places = 3 if abs(number) < 10 else 1 if abs(number) < 1000 else 0
+    return f"{number:.2e}" if abs(number) >= 1e9 else _honest(number, 0, places, 5)
+
+
+def amount(count: float) -> str:
+    """A count of samples, or a sum of weights."""
+    if float(count).is_integer() or abs(count) >= 1000:
+        return f"{count:,.0f}"
+    return f"{count:.4g}"
+
+
+def compact(count: float) -> str:
+    """A count in at most five characters, for a cell with no room."""
+    if count < 1000:
+        return amount(count) if float(count).is_integer() else f"{count:.2g}".replace("e+02", "00")
+    short = float(f"{count:.3g}")
+    power = min(int(math.log10(short)) // 3, 4)
+    return f"{short / 1000**power:.3g}{' kMBT'[power]}"
+
+
+def within(count: float, characters: int) -> str:
+    """In full where that is short enough."""
+    return full if len(full := amount(count)) <= characters else compact(count)
+
+
+def counted(count: float, noun: str, plural: str = "") -> str:
+    return f"{amount(count)} {noun if count == 1 else plural or noun + 's'}"
+
+
+def score(number: float) -> str:
+    """A threshold, in digits that give the same cut when typed back."""
+    return repr(float(number)).removesuffix(".0").replace("-", "−")
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {decimal(p)}"
+
+
+def level(confidence: float) -> str:
+    return f"{confidence * 100:.10g}%"
+
+
+def value(metric: Metric, number: float | None) -> str:
+    if number is None:
+        return UNDEFINED
+    return percent(number) if metric.percent else decimal(number)
+
+
+def difference(metric: Metric, number: float | None, unit: str = " points") -> str:
+    if number is None:
+        return UNDEFINED
+    size = value(metric, abs(number)).replace("%", unit)
+    return size if number == 0 else ("+" if number > 0 else "−") + size
+
+
+def interval(metric: Metric, estimate: Estimate) -> str:
+    if estimate.low is None:
+        return ""
+    high = "∞" if estimate.high is None else value(metric, estimate.high)
+    return f"{value(metric, estimate.low)} – {high}"
+
+
+def difference_interval(metric: Metric, estimate: Estimate) -> str:
+    if estimate.low is None or estimate.high is None:
+        return ""
+    return f"{difference(metric, estimate.low, '')} to {difference(metric, estimate.high, '')}"
+
+
+def span(metric: Metric) -> str:
+    """A metric's range."""
+    low, high = metric.range
+    return f"{value(metric, low)} to {'∞' if math.isinf(high) else value(metric, high)}"

@@ -1,0 +1,49 @@
+"""A few lines of plain text on a result, for the terminal."""
+
+from collections.abc import Iterable, Iterator
+
+from reportgen.evaluation import headline, notes, numbers
+from reportgen.evaluation.comparison import Comparison
+from reportgen.evaluation.names import plain, printable
+from reportgen.evaluation.requirements import Requirement
+from reportgen.evaluation.results import Evaluation
+from reportgen.evaluation.verdicts import verdicts
+
+
+def of_evaluation(evaluation: Evaluation) -> str:
+    source = printable(evaluation.tally.source.name)
+    lines = [
+        f"{source}: {headline.subject(evaluation)} {headline.threshold_in_use(evaluation)}".strip(),
+        *notes.reading(evaluation.tally),
+        *_metrics(evaluation),
+        *_closing(notes.notes(evaluation), evaluation.requirements),
+    ]
+    return plain("\n".join(lines))
+
+
+def of_comparison(comparison: Comparison) -> str:
+    subject = headline.subject(comparison.models[comparison.baseline], "sample")
+    lines = [
+        f"{len(comparison.models)} models on the same {subject}",
+        *notes.reading_models(comparison),
+        *(f"  {sentence}" for verdict in verdicts(comparison).values() for sentence in verdict),
+        *_closing(notes.of_models(comparison, notes.notes), comparison.requirements),
+    ]
+    return plain("\n".join(lines))
+
+
+def _metrics(evaluation: Evaluation) -> Iterator[str]:
+    metrics = [evaluation.metric(metric_id) for metric_id in headline.headline_ids(evaluation)]
+    width = max(len(metric.name) for metric in metrics)
+    for metric in metrics:
+        estimate = evaluation.metrics[metric.id]
+        beside = estimate.reason or numbers.interval(metric, estimate)
+        value = numbers.value(metric, estimate.value)
+        yield f"  {metric.name:{width}} {value:>9}  {beside and f'({beside})'}".rstrip()
+
+
+def _closing(cautions: Iterable[str], requirements: Iterable[Requirement]) -> Iterator[str]:
+    yield from (f"Note: {caution}" for caution in cautions)
+    for each in requirements:
+        model = f" for {printable(each.model)}" if each.model else ""
+        yield f"{'Passed' if each.passed else 'FAILED'}: {printable(each.rule)}{model} ({each.detail})"

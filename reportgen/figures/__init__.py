@@ -1,0 +1,1 @@
+"""Finished numbers in, drawings out: the only package that imports matplotlib."""

@@ -1,0 +1,111 @@
+"""Axes, lines and a key: what every chart shares."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from reportgen.figures import lettering
+from reportgen.figures.drawing import Drawing, Point, Style
+from reportgen.figures.palette import INK, MUTED, PAPER, RULE, Dash
+
+_LEFT, _TOP, _BELOW, _RIGHT = 31, 19, 23, 11
+_KEY_SIZE, _KEY_ROW = 7.5, 10
+
+
+class Scale(NamedTuple):
+    title: str
+    low: float = 0
+    high: float = 1
+    percent: bool = True
+    colour: str = MUTED
+
+    def ticks(self) -> list[tuple[float, str]]:
+        found = MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]).tick_values(self.low, self.high)
+        slack = (self.high - self.low) * 1e-9
+        inside = [float(tick) for tick in found if self.low - slack <= tick <= self.high + slack]
+        marked = [
+            (tick, f"{tick * 100:.4g}%" if self.percent else f"{tick + 0:.8g}".replace("-", "−"))
+            for tick in inside
+        ]
+        return marked[:: 1 + max(len(text) for _, text in marked) // 7]
+
+    def share(self, values: ArrayLike) -> np.ndarray:
+        return (np.asarray(values, np.float64) - self.low) / (self.high - self.low)
+
+
+class Series(NamedTuple):
+    """How a line looks, and its name in the key; a weight of 0 is a dot."""
+
+    name: str
+    colour: str
+    dash: Dash = ()
+    weight: float = 1.5
+
+
+class Chart:
+    def __init__(
+        self, name: str, title: str, alt: str, x: Scale, y: Scale, size: tuple[float, float]
+    ) -> None:
+        self.x, self.y = x, y
+        self.drawing = drawing = Drawing(name, f"{title}. {alt}", *size)
+        self.right, self.bottom = size[0] - _RIGHT, size[1] - _BELOW
+        self._series: list[Series] = []
+        title_size = lettering.size_to_fit([title], size[0], 9.5, bold=True)
+        drawing.text(0, 6, title, title_size, bold=True, align="left")
+        for tick, text in y.ticks():
+            level = self.at(x.low, tick)[1]
+            drawing.line([(_LEFT, level), (self.right, level)], RULE, 0.4)
+            drawing.text(_LEFT - 3, level, text, 6.8, MUTED, align="right")
+        for tick, text in x.ticks():
+            across, half = self.at(tick, y.low)[0], lettering.width(text, 6.8) / 2
+            drawing.line([(across, _TOP), (across, self.bottom)], RULE, 0.4)
+            drawing.text(min(across, size[0] - half), self.bottom + 7, text, 6.8, MUTED)
+        drawing.text((_LEFT + self.right) / 2, self.bottom + 17, x.title, 7.5, x.colour)
+        drawing.text(4, (_TOP + self.bottom) / 2, y.title, 7.5, y.colour, angle=90)
+
+    def at(self, x: float, y: float) -> Point:
+        return self.points([x], [y])[0]
+
+    def points(self, x: ArrayLike, y: ArrayLike) -> list[Point]:
+        across = _LEFT + self.x.share(x) * (self.right - _LEFT)
+        down = self.bottom - self.y.share(y) * (self.bottom - _TOP)
+        known = np.isfinite(across + down)
+        return list(zip(across[known].tolist(), down[known].tolist(), strict=True))
+
+    def plot(self, x: ArrayLike, y: ArrayLike, series: Series) -> None:
+        points = self.points(x, y)
+        if series.name and series not in self._series:
+            self._series.append(series)
+        self._mark(points, series)
+
+    def _mark(self, points: Sequence[Point], series: Series) -> None:
+        if series.weight and len(points) > 1:
+            self.drawing.line(points, series.colour, series.weight, series.dash)
+        else:
+            for point in points:
+                self.drawing.dot(*point, 2.7, Style(series.colour, PAPER, 0.8))
+
+    def finished(self) -> Drawing:
+        """With its key underneath, in as many rows as it needs."""
+        drawing = self.drawing
+        names = lettering.fitted(
+            [each.name for each in self._series], drawing.width - 30, _KEY_SIZE
+        )
+        x = drawing.width
+        for series, (name,) in zip(self._series, names, strict=True):
+            needs = (19 if series.weight else 9) + lettering.width(name, _KEY_SIZE)
+            if x + needs > drawing.width:
+                x, drawing.height = 4, drawing.height + _KEY_ROW
+            y = drawing.height - 4
+            self._mark([(x, y), (x + 15, y)] if series.weight else [(x + 3, y)], series)
+            drawing.text(x + needs, y, name, _KEY_SIZE, INK, align="right")
+            x += needs + 8
+        drawing.height += 1
+        return drawing
+
+
+def guide(name: str) -> Series:
+    return Series(name, MUTED, (2, 2), 0.7)

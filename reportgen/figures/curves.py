@@ -1,0 +1,166 @@
+"""Charts of scores."""
+
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+from typing import NamedTuple
+
+import numpy as np
+
+from reportgen.evaluation import numbers
+from reportgen.figures.chart import Chart, Scale, Series, guide
+from reportgen.figures.drawing import Drawing, Point
+from reportgen.figures.palette import BLUE, DASHES, INK, RED, RULE, SERIES, SLATE, TEAL, VIOLET
+from reportgen.stats.curves import Curve, Histogram, Reliability, Sweep
+
+Size = tuple[float, float]
+_RECALL = Scale("Recall", colour=VIOLET)
+_SWEEP = {
+    "recall": Series("recall", VIOLET),
+    "precision": Series("precision", BLUE, DASHES[1]),
+    "specificity": Series("specificity", RED, DASHES[2]),
+    "f1": Series("F1", SLATE, DASHES[3], 1),
+}
+
+
+class Trace(NamedTuple):
+    """A curve, its name and area, and the point where the predictions lie. Unnamed is faint."""
+
+    name: str
+    curve: Curve
+    area: float | None
+    point: Point | None = None
+
+
+def roc(traces: Sequence[Trace], size: Size) -> Drawing:
+    x = Scale("False positive rate", colour=RED)
+    chart = Chart("roc", "ROC curve", _areas(traces, "AUC"), x, _RECALL, size)
+    chart.plot([0, 1], [0, 1], guide("chance"))
+    return _with_traces(chart, traces)
+
+
+def precision_recall(traces: Sequence[Trace], prevalence: float | None, size: Size) -> Drawing:
+    alt, y = _areas(traces, "average precision"), Scale("Precision", colour=BLUE)
+    chart = Chart("precision-recall", "Precision against recall", alt, _RECALL, y, size)
+    if prevalence is not None:
+        chart.plot([0, 1], [prevalence] * 2, guide("chance"))
+    return _with_traces(chart, traces)
+
+
+def _areas(traces: Sequence[Trace], measure: str) -> str:
+    return " ".join(
+        f"{trace.name}: {measure} {numbers.decimal(trace.area)}."
+        for trace in traces
+        if trace.name and trace.area is not None
+    )
+
+
+def _with_traces(chart: Chart, traces: Sequence[Trace]) -> Drawing:
+    for trace in traces:
+        if not trace.name:
+            chart.plot(trace.curve.x, trace.curve.y, Series("", RULE, (), 0.8))
+    named = [trace for trace in traces if trace.name]
+    for trace, colour, dash in zip(named, cycle(SERIES), cycle(DASHES)):
+        name = trace.name if len(traces) > 1 else ""
+        chart.plot(trace.curve.x, trace.curve.y, Series(name, colour, dash))
+    for trace, colour in zip(named, cycle(SERIES if len(traces) > 1 else [INK])):
+        if trace.point:
+            name = "these predictions" if len(traces) == 1 else ""
+            chart.plot([trace.point[0]], [trace.point[1]], Series(name, colour, (), 0))
+    return chart.finished()
+
+
+def reliability(bins: Reliability, score: str, observed: str, size: Size) -> Drawing:
+    alt = "; ".join(
+        f"at {numbers.percent(mean, 1)}, {numbers.percent(share, 1)} observed"
+        for mean, share in zip(bins.mean_score, bins.observed, strict=True)
+    )
+    chart = Chart("reliability", "Reliability", alt + ".", Scale(score), Scale(observed), size)
+    chart.plot([0, 1], [0, 1], guide("calibrated"))
+    for mean, low, high in zip(bins.mean_score, bins.low, bins.high, strict=True):
+        chart.plot([mean, mean], [low, high], Series("", TEAL, (), 0.7))
+    chart.plot(bins.mean_score, bins.observed, Series("bin, with interval", TEAL, (), 0))
+    return chart.finished()
+
+
+def _score_scale(title: str, low: float, high: float) -> Scale:
+    if low >= 0 and high <= 1:
+        low, high = 0, 1
+    pad = (abs(low) or 1) / 2 if high - low <= abs(low) * 1e-9 else 0
+    return Scale(title, low - pad, high + pad, percent=False)
+
+
+def _mark_threshold(chart: Chart, threshold: float | None) -> None:
+    if threshold is not None and chart.x.low <= threshold <= chart.x.high:
+        chart.plot([threshold] * 2, [0, chart.y.high], Series("threshold", INK, (), 0.6))
+
+
+def histograms(
+    bins: Histogram,
+    title: str,
+    names: Sequence[str],
+    threshold: float | None,
+    size: Size,
+    *,
+    by_class: bool = True,
+) -> Drawing:
+    """Each group as shares of its own total, so that a rare class shows."""
+    groups = [
+        (Series(name, colour, dash), counts / counts.sum())
+        for name, counts, colour, dash in zip(
+            names,
+            (bins.positives, bins.negatives),
+            (VIOLET, RED) if by_class else SERIES,
+            DASHES,
+            strict=False,
+        )
+        if counts.any()
+    ]
+    alt = " ".join(
+        f"{series.name}: the fullest bin starts at {bins.edges[shares.argmax()]:.3g} "
+        f"and holds {numbers.percent(shares.max())}."
+        for series, shares in groups
+    )
+    top = min(1.0, max(float(shares.max()) for _, shares in groups) * 1.1)
+    x = _score_scale("Score", float(bins.edges[0]), float(bins.edges[-1]))
+    chart = Chart("histogram", title, alt, x, Scale("Share of the group", 0, top), size)
+    for series, shares in groups:
+        chart.plot(np.repeat(bins.edges, 2), [0, *np.repeat(shares, 2), 0], series)
+    _mark_threshold(chart, threshold)
+    return chart.finished()
+
+
+def sweep(values: Sweep, metric_ids: Sequence[str], threshold: float | None, size: Size) -> Drawing:
+    low, high = int(values.threshold.argmin()), int(values.threshold.argmax())
+    shown: Mapping[str, Series] = {name: _SWEEP[name] for name in metric_ids}
+    alt = (
+        f"As it rises from {values.threshold[low]:.3g} to {values.threshold[high]:.3g}, "
+        + ", ".join(
+            f"{series.name} goes from {_rate(values.values[name][low])} to "
+            + _rate(values.values[name][high])
+            for name, series in shown.items()
+        )
+    )
+    x = _score_scale("Threshold", float(values.threshold[low]), float(values.threshold[high]))
+    chart = Chart("thresholds", "Moving the threshold", alt + ".", x, Scale(""), size)
+    for name, series in shown.items():
+        chart.plot(values.threshold, values.values[name], series)
+    _mark_threshold(chart, threshold)
+    return chart.finished()
+
+
+def _rate(share: float) -> str:
+    return numbers.percent(share) if np.isfinite(share) else numbers.UNDEFINED
+
+
+def harmonic_mean(precision: float, recall: float | None, size: Size) -> Drawing:
+    """F1 beside the plain mean, as recall varies and precision stays."""
+    title = f"F1 at {numbers.percent(precision)} precision"
+    recalls = np.append(np.linspace(0, 1, 51), np.nan if recall is None else recall)
+    f1 = 2 * precision * recalls / (precision + recalls)
+    alt = f"F1 rises from 0% with no recall to {numbers.percent(f1[-2])} with full recall."
+    chart = Chart("harmonic-mean", title, alt, _RECALL, Scale(""), size)
+    chart.plot([0, 1], [precision / 2, (precision + 1) / 2], guide("plain mean"))
+    chart.plot(recalls[:-1], f1[:-1], Series("F1", SLATE))
+    if recall is not None:
+        chart.plot([recall], [f1[-1]], Series("this model", INK, (), 0))
+    return chart.finished()

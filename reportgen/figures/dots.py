@@ -1,0 +1,79 @@
+"""Slices as dots with intervals, against the overall value."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from reportgen.evaluation import numbers
+from reportgen.figures import lettering
+from reportgen.figures.chart import Scale
+from reportgen.figures.drawing import Drawing, Style
+from reportgen.figures.palette import INK, MUTED, PAPER, RULE, solid
+from reportgen.figures.roles import tone_of_metric
+from reportgen.stats.estimate import Estimate
+from reportgen.stats.metric import Metric
+
+_ROW, _TOP, _BELOW, _GUTTER = 12, 16, 13, 24
+
+
+class Panel(NamedTuple):
+    metric: Metric
+    overall: float | None
+    estimates: Sequence[Estimate]
+
+
+def dot_plot(
+    name: str, slices: Sequence[str], small: Sequence[bool], panels: Sequence[Panel], width: float
+) -> Drawing:
+    labels = [label for (label,) in lettering.fitted(slices, width * 0.26, 8)]
+    left = max(lettering.width(label, 8) for label in labels) + 2
+    alt = " ".join(
+        f"{panel.metric.name}, overall {numbers.value(panel.metric, panel.overall)}: "
+        + ", ".join(
+            f"{label} {numbers.value(panel.metric, estimate.value)}"
+            for label, estimate in zip(labels, panel.estimates, strict=True)
+        )
+        + "."
+        for panel in panels
+    )
+    drawing = Drawing(name, alt, width, _TOP + _ROW * len(labels) + _BELOW)
+    for row, label in enumerate(labels):
+        drawing.text(left - 1, _TOP + (row + 0.5) * _ROW, label, 8, align="right")
+    step = (width - left) / len(panels)
+    for index, panel in enumerate(panels):
+        _draw_panel(drawing, panel, small, left + index * step + _GUTTER / 2, step - _GUTTER)
+    return drawing
+
+
+def _draw_panel(
+    drawing: Drawing, panel: Panel, small: Sequence[bool], left: float, width: float
+) -> None:
+    known = [
+        number
+        for estimate in panel.estimates
+        for number in (estimate.low, estimate.value, estimate.high, panel.overall)
+        if number is not None
+    ] or [0, 1]
+    low = min(math.floor(min(known) * 10) / 10, 0.9)
+    scale = Scale(panel.metric.name, low, max(math.ceil(max(known) * 10) / 10, low + 0.1))
+    colour, bottom = solid(tone_of_metric(panel.metric)), drawing.height - _BELOW
+
+    def at(number: float) -> float:
+        return left + float(scale.share(number)) * width
+
+    drawing.text(left + width / 2, 6, scale.title, 8.5, colour, bold=True)
+    ticks = scale.ticks()
+    for tick, text in ticks[:: 1 + (width / len(ticks) < 21)]:
+        drawing.line([(at(tick), _TOP), (at(tick), bottom)], RULE, 0.4)
+        drawing.text(at(tick), bottom + 7, text, 6.8, MUTED)
+    if panel.overall is not None:
+        drawing.line([(at(panel.overall), _TOP - 2), (at(panel.overall), bottom)], INK, 0.8, (2, 2))
+    rows = [(_TOP + (row + 0.5) * _ROW, estimate) for row, estimate in enumerate(panel.estimates)]
+    for y, estimate in rows:
+        if estimate.low is not None and estimate.high is not None:
+            drawing.line([(at(estimate.low), y), (at(estimate.high), y)], colour, 1.2)
+    for (y, estimate), is_small in zip(rows, small, strict=True):
+        if estimate.value is None:
+            drawing.text(left + 2, y, numbers.UNDEFINED, 7, MUTED, align="left")
+        else:
+            drawing.dot(at(estimate.value), y, 2.4, Style(PAPER if is_small else colour, colour, 1))

@@ -1,0 +1,88 @@
+"""A figure as a list of marks, in points from its top left corner."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from reportgen.figures.palette import INK, Dash
+
+Point = tuple[float, float]
+Align = Literal["left", "center", "right"]
+LINE_SPACING = 1.15
+
+
+class Style(NamedTuple):
+    fill: str | None = None
+    stroke: str | None = None
+    weight: float = 0
+    dash: Dash = ()
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+    radius: float
+    style: Style
+
+
+class Line(NamedTuple):
+    points: Sequence[Point]
+    style: Style
+
+
+class Text(NamedTuple):
+    """`y` is halfway up the capitals. `angle` turns the text anticlockwise about (x, y)."""
+
+    x: float
+    y: float
+    text: str
+    size: float
+    colour: str
+    bold: bool
+    align: Align
+    angle: float
+
+
+@dataclass
+class Drawing:
+    """`name` is the stem of its file, and `alt` states its numbers for those who cannot see it."""
+
+    name: str
+    alt: str
+    width: float
+    height: float
+    shapes: list[Box | Line] = field(default_factory=list)
+    texts: list[Text] = field(default_factory=list)
+
+    def box(
+        self, x: float, y: float, width: float, height: float, style: Style, radius: float = 0
+    ) -> None:
+        self.shapes.append(Box(x, y, width, height, radius, style))
+
+    def dot(self, x: float, y: float, radius: float, style: Style) -> None:
+        self.box(x - radius, y - radius, 2 * radius, 2 * radius, style, radius)
+
+    def line(self, points: Iterable[Point], colour: str, weight: float, dash: Dash = ()) -> None:
+        self.shapes.append(Line(list(points), Style(None, colour, weight, dash)))
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        lines: str | Sequence[str],
+        size: float,
+        colour: str = INK,
+        *,
+        bold: bool = False,
+        align: Align = "center",
+        angle: float = 0,
+    ) -> None:
+        """Several lines are centred on `y`, or on `x` where the text is upright."""
+        lines = [lines] if isinstance(lines, str) else lines
+        for index, line in enumerate(lines):
+            shift = (index - (len(lines) - 1) / 2) * size * LINE_SPACING
+            at = (x + shift, y) if angle == 90 else (x, y + shift)
+            if line.strip():
+                self.texts.append(Text(*at, line.strip(), size, colour, bold, align, angle))

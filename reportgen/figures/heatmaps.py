@@ -1,0 +1,222 @@
+"""Matrices with a number in every cell: counts, one class's regions, and a difference."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.evaluation import numbers
+from reportgen.evaluation.names import abridged
+from reportgen.figures import lettering
+from reportgen.figures.drawing import Drawing, Style
+from reportgen.figures.grid import Grid, Space
+from reportgen.figures.palette import (
+    BLUE,
+    INK,
+    MUTED,
+    PANEL,
+    PAPER,
+    SLATE,
+    VIOLET,
+    heat,
+    ink_on,
+    tint,
+)
+from reportgen.figures.table import Axis, Table
+from reportgen.stats.arrays import Floats
+
+MARGINS = {"actual": ("Recall", VIOLET), "predicted": ("Precision", BLUE)}
+# A few errors beside a strong diagonal should show without looking like a disaster.
+_FULL_ERROR_SHARE = 0.25
+_SMALLEST_COUNT = 6.0
+_SHARE_NEEDS = 21
+_ALT_CELLS = 16
+
+
+def cell_colours(table: Table) -> list[list[str]]:
+    correct, wrong = table.share * table.is_correct, table.share * ~table.is_correct
+    scale = max(float(table.share.max()), 1e-300)
+    errors = np.sqrt(wrong / max(float(wrong.max()), _FULL_ERROR_SHARE * scale))
+    strength = np.where(table.is_correct, correct / scale, errors)
+    return [
+        [
+            heat(strength[row, column], correct=bool(table.is_correct[row, column]))
+            if table.count[row, column]
+            else PANEL
+            for column in range(len(table.columns.names))
+        ]
+        for row in range(len(table.rows.names))
+    ]
+
+
+def describe(table: Table, values: Floats, write: Callable[[float], str]) -> str:
+    """The largest cells in words."""
+    rows, columns = abridged(table.rows.names), abridged(table.columns.names)
+    largest = np.argsort(-abs(values), axis=None, kind="stable")[:_ALT_CELLS]
+    cells = [
+        f"{table.rows.kind} {rows[row]}, {table.columns.kind} {columns[column]}: "
+        + write(values[row, column])
+        for row, column in (divmod(int(cell), len(columns)) for cell in sorted(largest))
+        if values[row, column] or values.size <= 4
+    ]
+    partial = np.count_nonzero(values) > _ALT_CELLS
+    return ("The largest cells are " if partial else "") + "; ".join(cells or ["all 0"]) + "."
+
+
+def _grid(name: str, alt: str, table: Table, space: Space) -> Grid:
+    return Grid(name, alt, table.rows.names, table.columns.names, table.rows.kind, space)
+
+
+def _write_cells(
+    grid: Grid,
+    table: Table,
+    values: Floats,
+    colours: list[list[str]],
+    *,
+    shares: bool = False,
+    signed: bool = False,
+    ink: Callable[[str], str] = ink_on,
+) -> None:
+    shares = shares and grid.cell_height >= _SHARE_NEEDS
+    largest = min(15, grid.cell_height * (0.36 if shares else 0.62), grid.cell_width * 0.45)
+    # In a large grid the zeros would only hide the errors.
+    cells = [cell for cell in np.ndindex(values.shape) if values[cell] or values.size <= 36]
+    for write in (numbers.amount, numbers.compact):
+        texts = [
+            ("−" if values[cell] < 0 else "+" * (signed and values[cell] > 0))
+            + write(abs(values[cell]))
+            for cell in cells
+        ]
+        size = lettering.size_to_fit(texts, grid.cell_width * 0.86 - 1, largest, bold=True)
+        if size >= min(_SMALLEST_COUNT, largest):
+            break
+    small = min(8, max(largest * 0.62, 5.6), grid.cell_width / 3.6)
+    for (row, column), text in zip(cells, texts, strict=True):
+        x, y = grid.centre(row, column)
+        if not values[row, column]:
+            grid.drawing.text(x, y, text, size, MUTED)
+            continue
+        colour = ink(colours[row][column])
+        bold = grid.cell_height >= 30 or bool(table.is_correct[row, column])
+        grid.drawing.text(x, y - shares * small * 0.6, text, size, colour, bold=bold)
+        if shares:
+            share = numbers.percent(table.share[row, column], 1)
+            grid.drawing.text(x, y + size * 0.6, share, small, colour)
+
+
+def _fill_cells(grid: Grid, colours: list[list[str]]) -> None:
+    cells = np.ndindex(grid.row_count, grid.column_count)
+    for row, column in sorted(cells, key=lambda cell: colours[cell[0]][cell[1]]):
+        grid.fill(row, column, colours[row][column])
+
+
+def heatmap(name: str, table: Table, space: Space, *, margins: bool = True) -> Drawing:
+    """Counts and shares, with recall and precision in the margins."""
+    alt = "Confusion matrix. " + describe(table, table.count, numbers.amount)
+    if margins:
+        flat = len(table.rows.names) > 12
+        space = replace(space, right=62 if flat else 48, below=24, left=42)
+    grid = _grid(name, alt, table, space)
+    colours = cell_colours(table)
+    _fill_cells(grid, colours)
+    _write_cells(grid, table, table.count, colours, shares=True)
+    if margins:
+        _right_margin(grid, table.rows, space.right)
+        _bottom_margin(grid, table.columns)
+    return grid.drawing
+
+
+def _margin_texts(axis: Axis, room: float) -> tuple[list[str], list[str]]:
+    rates = [
+        numbers.percent(correct / total, 1) if total and is_class else "–"
+        for correct, total, is_class in zip(axis.correct, axis.total, axis.is_class, strict=True)
+    ]
+    for form in (lambda n: f"of {numbers.amount(n)}", lambda n: f"of {numbers.compact(n)}"):
+        totals = [form(total) for total in axis.total]
+        if lettering.size_to_fit(totals, room, 7) >= _SMALLEST_COUNT:
+            return rates, totals
+    return rates, [numbers.compact(total) for total in axis.total]
+
+
+def _right_margin(grid: Grid, axis: Axis, room: float) -> None:
+    title, colour = MARGINS[axis.kind]
+    drawing, middle = grid.drawing, grid.right + room / 2 + 1
+    drawing.text(middle, grid.top - 8, title, 8.5, colour)
+    stacked = grid.cell_height >= 18
+    total_room = room - 4 if stacked else room / 2 - 2
+    rates, totals = _margin_texts(axis, total_room)
+    size = min(9, grid.cell_height * (0.4 if stacked else 0.62), room / (4 if stacked else 8))
+    small = lettering.size_to_fit(totals, total_room, min(7.5, size * 0.9))
+    for row, (rate, total) in enumerate(zip(rates, totals, strict=True)):
+        y = grid.centre(row, 0)[1]
+        if stacked:
+            drawing.text(middle, y - small * 0.6, rate, size, colour, bold=True)
+            drawing.text(middle, y + size * 0.6, total, small, MUTED)
+        else:
+            drawing.text(middle - 2, y, rate, size, colour, bold=True, align="right")
+            drawing.text(middle + 1, y, total, small, MUTED, align="left")
+
+
+def _bottom_margin(grid: Grid, axis: Axis) -> None:
+    title, colour = MARGINS[axis.kind]
+    room = grid.cell_width - 2
+    rates, totals = _margin_texts(axis, room)
+    if lettering.size_to_fit(rates, room, 9, bold=True) < _SMALLEST_COUNT:
+        rates, title = [rate.removesuffix("%") for rate in rates], f"{title} %"
+    size = lettering.size_to_fit(rates, room, 9, bold=True)
+    small = lettering.size_to_fit(totals, room, min(7.5, size))
+    title_size = lettering.size_to_fit([title], grid.left - 6, 8.5)
+    grid.drawing.text(grid.left - 5, grid.bottom + 8, title, title_size, colour, align="right")
+    for column, (rate, total) in enumerate(zip(rates, totals, strict=True)):
+        x = grid.centre(0, column)[0]
+        grid.drawing.text(x, grid.bottom + 8, rate, size, colour, bold=True)
+        grid.drawing.text(x, grid.bottom + 9 + size * 1.05, total, small, MUTED)
+
+
+def regions(table: Table, place: int, alt: str, space: Space) -> Drawing:
+    """One class's TP, FN, FP and TN on a matrix of many classes."""
+    grid = _grid("regions", alt, table, replace(space, right=20, below=13))
+    down, across = (
+        ("violet", "FN") if axis.kind == "actual" else ("blue", "FP")
+        for axis in (table.rows, table.columns)
+    )
+    colours = [[PANEL] * grid.column_count for _ in range(grid.row_count)]
+    colours[place] = [tint(down[0])] * grid.column_count
+    for row in colours:
+        row[place] = tint(across[0])
+    colours[place][place] = SLATE
+    _fill_cells(grid, colours)
+    _write_cells(
+        grid, table, table.count, colours, ink=lambda fill: PAPER if fill == SLATE else INK
+    )
+    chosen, every_row = range(place, place + 1), range(grid.row_count)
+    row_colour, column_colour = (MARGINS[axis.kind][1] for axis in (table.rows, table.columns))
+    grid.frame(chosen, range(grid.column_count), Style(None, row_colour, 1.2), 0, 2)
+    grid.frame(every_row, chosen, Style(None, column_colour, 1.2), 0, 2)
+    x, y = grid.centre(place, place)
+    grid.drawing.text(grid.right + 4, y, down[1], 8.5, row_colour, bold=True, align="left")
+    grid.drawing.text(x, grid.bottom + 8, across[1], 8.5, column_colour, bold=True)
+    return grid.drawing
+
+
+def difference(name: str, before: Table, after: Table, space: Space) -> Drawing:
+    """What each cell gained or lost. Teal is a change for the better, orange for the worse."""
+    change = np.where(
+        np.isclose(after.count, before.count, 1e-12, 0), 0, after.count - before.count
+    )
+    alt = "Change in the confusion matrix. " + describe(after, change, lambda n: f"{n:+,.6g}")
+    grid = _grid(name, alt, after, space)
+    strength = np.sqrt(abs(change) / (abs(change).max() or 1))
+    better = (change > 0) == after.is_correct
+    colours = [
+        [
+            heat(0.15 + 0.7 * strength[row, column], correct=bool(better[row, column]))
+            if change[row, column]
+            else PANEL
+            for column in range(grid.column_count)
+        ]
+        for row in range(grid.row_count)
+    ]
+    _fill_cells(grid, colours)
+    _write_cells(grid, after, change, colours, signed=True)
+    return grid.drawing

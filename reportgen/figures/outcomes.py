@@ -1,0 +1,197 @@
+"""Figures of the four outcomes: rates drawn over the matrix, and each metric's highlight."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from reportgen.evaluation import numbers
+from reportgen.figures import lettering
+from reportgen.figures.drawing import Drawing, Style
+from reportgen.figures.grid import OTHER_AXIS, Grid, Space
+from reportgen.figures.heatmaps import cell_colours, describe
+from reportgen.figures.palette import (
+    INK,
+    MUTED,
+    PANEL,
+    PAPER,
+    heat,
+    ink_on,
+    solid,
+    tint,
+    tone_of,
+)
+from reportgen.figures.roles import highlight_of
+from reportgen.figures.table import Table
+from reportgen.stats.formula import CELLS, FN, FP, TN, TP, Cell, as_proportion, cells_in, value_of
+from reportgen.stats.matrix import Outcomes
+from reportgen.stats.metric import CountMetric
+
+NAMES = {TP: "True positive", FN: "False negative", FP: "False positive", TN: "True negative"}
+ERROR_TYPES = {FP: "type I error", FN: "type II error"}
+
+
+def _place(cell: Cell, rows: str) -> tuple[int, int]:
+    actual, predicted = divmod(CELLS.index(cell), 2)
+    return (actual, predicted) if rows == "actual" else (predicted, actual)
+
+
+def _span(cells: frozenset[Cell], rows: str) -> tuple[range, range]:
+    down, across = zip(*(_place(cell, rows) for cell in cells), strict=True)
+    return range(min(down), max(down) + 1), range(min(across), max(across) + 1)
+
+
+def _counts(outcomes: Outcomes[float], room: float, largest: float) -> tuple[list[str], float]:
+    for write in (numbers.amount, numbers.compact):
+        texts = [write(count) for count in outcomes]
+        size = lettering.size_to_fit(texts, room, largest, bold=True)
+        if size >= largest * 0.5 and size >= 6:
+            break
+    return texts, size
+
+
+def rates(
+    table: Table, outcomes: Outcomes[float], metrics: Sequence[CountMetric], space: Space
+) -> Drawing:
+    """The two-class heatmap, with a frame around the denominator of each of these proportions."""
+    rows = table.rows.kind
+    alt = "Confusion matrix. " + describe(table, table.count, numbers.amount)
+    space = replace(space, right=62, below=34)
+    grid = Grid("rates", alt, table.rows.names, table.columns.names, rows, space)
+    drawing, colours = grid.drawing, cell_colours(table)
+    texts, size = _counts(outcomes, grid.cell_width - 22, 19)
+    for cell, text in zip(CELLS, texts, strict=True):
+        row, column = _place(cell, rows)
+        grid.fill(row, column, colours[row][column], inset=6)
+        x, y = grid.centre(row, column)
+        ink = INK if colours[row][column] == PANEL else ink_on(colours[row][column])
+        foot = " · ".join(filter(None, [cell.name, ERROR_TYPES.get(cell)]))
+        small = lettering.size_to_fit(["FN · type II error"], grid.cell_width - 17, 8)
+        drawing.text(x, y - 16, NAMES[cell], small, ink)
+        drawing.text(x, y, text, size, ink, bold=True)
+        drawing.text(x, y + 16, foot, small * 0.92, ink)
+    for metric in metrics:
+        _frame_rate(grid, metric, outcomes, rows)
+    return drawing
+
+
+def _frame_rate(grid: Grid, metric: CountMetric, outcomes: Outcomes[float], rows: str) -> None:
+    proportion = as_proportion(metric.expression)
+    assert proportion
+    part, whole = (float(value_of(side, outcomes)) for side in proportion)
+    cells = cells_in(proportion[1])
+    colour, (down, across) = solid(tone_of(cells)), _span(cells, rows)
+    is_row = len(down) == 1
+    grid.frame(down, across, Style(None, colour, 1.4), 1.2 if is_row else 3.6, 6 if is_row else 4)
+    room = 58 if is_row else grid.cell_width - 4
+    rate = numbers.value(metric, part / whole if whole else None)
+    for write in (numbers.amount, numbers.compact):
+        counts = f"{write(part)} of {write(whole)}"
+        if (size := lettering.size_to_fit([counts], room, 8)) >= 6.5:
+            break
+    x, y = grid.centre(down.start, across.start)
+    x, y = (grid.right + 4, y) if is_row else (x, grid.bottom + 17)
+    for shift, text, text_size in ((-10.5, metric.name, 9), (0, rate, 9), (10.5, counts, size)):
+        bold = text is metric.name
+        align = "left" if is_row else "center"
+        grid.drawing.text(x, y + shift, text, text_size, colour, bold=bold, align=align)
+    grid.drawing.alt += f" {metric.name}: {rate}, {counts}."
+
+
+def _mark_roles(
+    drawing: Drawing, metric: CountMetric, rows: str, corner: float, size: tuple[float, float]
+) -> dict[Cell, str]:
+    """Fill the numerator, tint and frame the denominator. Returns each cell's text colour."""
+    (width, height), roles = size, highlight_of(metric)
+    gap = height / 13
+    inks = {}
+    for cell in CELLS:
+        row, column = _place(cell, rows)
+        around = {tone for frame, tone in roles.frames.items() if cell in frame}
+        tone = min(around) if len(around) == 1 else "slate"
+        if cell in roles.numerator:
+            fill, inks[cell] = solid(tone), PAPER
+        else:
+            fill, inks[cell] = (tint(tone), INK) if around else (PANEL, MUTED)
+        x, y = corner + column * width, corner + row * height
+        drawing.box(x + gap, y + gap, width - 2 * gap, height - 2 * gap, Style(fill))
+    for frame, tone in roles.frames.items():
+        down, across = _span(frame, rows)
+        x, y = corner + across.start * width, corner + down.start * height
+        inset = gap / 4
+        drawing.box(
+            x + inset,
+            y + inset,
+            len(across) * width - 2 * inset,
+            len(down) * height - 2 * inset,
+            Style(None, solid(tone), max(0.45, gap / 2)),
+            gap * 1.4,
+        )
+    return inks
+
+
+def _highlight_alt(metric: CountMetric, outcomes: Outcomes[float]) -> str:
+    roles = highlight_of(metric)
+    above, below = (
+        ", ".join(
+            f"{cell.name} {numbers.amount(count)}"
+            for cell, count in zip(CELLS, outcomes, strict=True)
+            if cell in cells
+        )
+        for cells in (roles.numerator, frozenset().union(*roles.frames))
+    )
+    return f"{metric.name}. Numerator cells: {above}. Denominator cells: {below}."
+
+
+def highlight(
+    metric: CountMetric, outcomes: Outcomes[float], labels: Sequence[str], rows: str
+) -> Drawing:
+    corner, width, height = 16, 29, 26
+    alt = _highlight_alt(metric, outcomes)
+    drawing = Drawing(f"metric-{metric.id}", alt, corner + 2 * width + 1, corner + 2 * height + 1)
+    inks = _mark_roles(drawing, metric, rows, corner, (width, height))
+    texts, size = _counts(outcomes, width - 7, 9)
+    for cell, text in zip(CELLS, texts, strict=True):
+        row, column = _place(cell, rows)
+        x, y = corner + (column + 0.5) * width, corner + (row + 0.5) * height
+        drawing.text(x, y - 5, cell.name, 6, inks[cell])
+        drawing.text(x, y + 3.8, text, size, inks[cell], bold=True)
+    drawing.text(corner + width, 3.5, OTHER_AXIS[rows], 6, MUTED, bold=True)
+    drawing.text(3.5, corner + height, rows, 6, MUTED, bold=True, angle=90)
+    for index, name in enumerate(lettering.fitted(labels, height - 1, 5.8)):
+        drawing.text(corner + (index + 0.5) * width, 11, name, 5.8, MUTED)
+        drawing.text(11, corner + (index + 0.5) * height, name, 5.8, MUTED, angle=90)
+    return drawing
+
+
+def glyph(metric: CountMetric, outcomes: Outcomes[float], rows: str) -> Drawing:
+    """The highlight without its text, small enough for a line of a table."""
+    drawing = Drawing(f"cells-{metric.id}", _highlight_alt(metric, outcomes), 17, 17)
+    _mark_roles(drawing, metric, rows, 0.5, (8, 8))
+    return drawing
+
+
+def rate_pattern(name: str, title: str, tpr: float | None, tnr: float | None, rows: str) -> Drawing:
+    """Each cell as a share of its actual class, which shows a model's shape at a glance."""
+    shares = {
+        TP: tpr,
+        FN: None if tpr is None else 1 - tpr,
+        FP: None if tnr is None else 1 - tnr,
+        TN: tnr,
+    }
+    corner, top, width, height = 9, 21, 34, 25
+    drawing = Drawing(name, f"{title}.", corner + 2 * width, top + 2 * height)
+    drawing.text(corner + width, 5, title, 8, bold=True)
+    drawing.text(corner + width, 16, OTHER_AXIS[rows], 6, MUTED)
+    drawing.text(4, top + height, rows, 6, MUTED, angle=90)
+    for cell, share in shares.items():
+        row, column = _place(cell, rows)
+        fill = heat(share, correct=row == column) if share else PANEL
+        x, y = corner + column * width, top + row * height
+        drawing.box(x + 0.7, y + 0.7, width - 1.4, height - 1.4, Style(fill))
+        ink, text = (
+            ink_on(fill) if share else INK,
+            "–" if share is None else numbers.percent(share, 1),
+        )
+        drawing.text(x + width / 2, y + 7.5, f"{cell.name}R", 6, ink)
+        drawing.text(x + width / 2, y + 16.5, text, 8, ink, bold=True)
+        drawing.alt += f" {cell.name}R {numbers.UNDEFINED if share is None else text}."
+    return drawing

@@ -1,0 +1,144 @@
+"""Drawings to SVG and PNG, through matplotlib's renderers.
+
+The renderers are driven directly. Figure and Axes would add a quarter of a second to every start
+and 40 ms to every figure, to lay out what the drawings have laid out already.
+"""
+
+import io
+import math
+from functools import cache
+from itertools import groupby
+from typing import Any, Literal
+
+import matplotlib
+import numpy as np
+from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.colors import to_rgba
+from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.text import Text as Anchor
+from matplotlib.transforms import Affine2D
+
+from reportgen.figures import lettering
+from reportgen.figures.drawing import Box, Drawing, Line, Style, Text
+from reportgen.figures.palette import PAPER
+
+# Which text becomes outlines: none for browsers, what WeasyPrint would garble for PDF, and all for
+# files that are shown where our font is not.
+Outlined = Literal["none", "shaped", "all"]
+PNG_DPI = 200
+_CORNER = 0.4477  # a cubic Bézier's handles, for a quarter circle
+_BEFORE = {"left": 0.0, "center": 0.5, "right": 1.0}
+_NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+_DEFAULT_STYLE: dict[Any, Any] = {
+    key: matplotlib.rcParamsDefault[key]
+    for key in matplotlib.rcParamsDefault
+    if key.startswith(("svg.", "path.", "text.", "font.", "agg."))
+}
+
+
+def as_svg(drawing: Drawing, outlined: Outlined = "none", *, opaque: bool = False) -> str:
+    output = io.StringIO()
+    fonttype = "path" if outlined == "all" else "none"
+    with matplotlib.rc_context(_DEFAULT_STYLE | {"svg.fonttype": fonttype}):
+        size = round(drawing.width, 2), round(drawing.height, 2)
+        renderer = RendererSVG(*size, output, metadata=_NO_METADATA)
+        _paint(renderer, drawing, 1, outlined, opaque)
+        renderer.finalize()
+    return output.getvalue()
+
+
+def as_png(drawing: Drawing) -> bytes:
+    from matplotlib.backends.backend_agg import RendererAgg
+    from matplotlib.image import imsave
+
+    scale = PNG_DPI / 72
+    output = io.BytesIO()
+    with matplotlib.rc_context(_DEFAULT_STYLE):
+        pixels = int(drawing.width * scale), int(drawing.height * scale)
+        renderer = RendererAgg(*pixels, PNG_DPI)
+        _paint(renderer, drawing, scale, "all", opaque=True)
+        image = np.asarray(renderer.buffer_rgba())
+        imsave(output, image, format="png", origin="upper", dpi=PNG_DPI)
+    return output.getvalue()
+
+
+def _paint(
+    renderer: RendererBase, drawing: Drawing, scale: float, outlined: Outlined, opaque: bool
+) -> None:
+    height = renderer.get_canvas_width_height()[1]
+    to_canvas = Affine2D().scale(scale, -scale).translate(0, height)
+    paper = [Box(0, 0, drawing.width, drawing.height, 0, Style(PAPER))] if opaque else []
+    # One path per run of like shapes keeps a thousand cells small and quick to print.
+    for style, shapes in groupby([*paper, *drawing.shapes], key=lambda shape: shape.style):
+        vertices, codes = [], []
+        for shape in shapes:
+            points, steps = _trace(shape)
+            vertices += points
+            codes += steps
+        _draw_path(renderer, Path(np.round(vertices, 2), codes), to_canvas, style)
+    for text in drawing.texts:
+        _draw_text(renderer, text, to_canvas, outlined)
+
+
+def _trace(shape: Box | Line) -> tuple[list[tuple[float, float]], list[Any]]:
+    if isinstance(shape, Line):
+        return list(shape.points), [Path.MOVETO] + [Path.LINETO] * (len(shape.points) - 1)
+    left, top, radius = shape.x, shape.y, shape.radius
+    right, bottom = left + shape.width, top + shape.height
+    corners = [(right, top), (right, bottom), (left, bottom), (left, top)]
+    if not radius:
+        return [*corners, corners[0]], [Path.MOVETO, *[Path.LINETO] * 3, Path.CLOSEPOLY]
+    points = []
+    for (x, y), (dx, dy) in zip(corners, [(1, 0), (0, 1), (-1, 0), (0, -1)], strict=True):
+        points += [(x - dx * reach, y - dy * reach) for reach in (radius, radius * _CORNER)]
+        points += [(x - dy * reach, y + dx * reach) for reach in (radius * _CORNER, radius)]
+    codes = [Path.LINETO, *[Path.CURVE4] * 3] * 4
+    return [*points, points[0]], [Path.MOVETO, *codes[1:], Path.CLOSEPOLY]
+
+
+def _draw_path(renderer: RendererBase, path: Path, transform: Affine2D, style: Style) -> None:
+    pen = renderer.new_gc()
+    pen.set_linewidth(style.weight if style.stroke else 0)
+    pen.set_snap(False)
+    if style.stroke:
+        pen.set_foreground(style.stroke)
+        pen.set_dashes(0, list(style.dash) or None)
+    renderer.draw_path(pen, path, transform, to_rgba(style.fill) if style.fill else None)
+
+
+@cache
+def _font(size: float, bold: bool) -> FontProperties:
+    return FontProperties(
+        family=[lettering.FAMILY],
+        weight=700 if bold else 400,
+        size=size,
+        fname=lettering.FONT_FILES[bold],
+    )
+
+
+def _draw_text(renderer: RendererBase, text: Text, to_canvas: Affine2D, outlined: Outlined) -> None:
+    is_foreign = bool(lettering.foreign(text.text))
+    cos, sin = math.cos(math.radians(text.angle)), math.sin(math.radians(text.angle))
+    drop = text.size * lettering.CAP_HEIGHT / 2
+    lead = lettering.width(text.text, text.size, text.bold) * _BEFORE[text.align]
+    base_x, base_y = text.x + drop * sin, text.y + drop * cos
+    x, y = round(base_x - lead * cos, 2), round(base_y + lead * sin, 2)
+    if is_foreign and (
+        outlined == "all" or (outlined == "shaped" and lettering.needs_shaping(text.text))
+    ):
+        place = Affine2D().scale(text.size).rotate_deg(text.angle).scale(1, -1).translate(x, y)
+        glyphs = place.transform_path(lettering.outline(text.text, text.bold))
+        _draw_path(renderer, glyphs, to_canvas, Style(text.colour))
+        return
+    pen = renderer.new_gc()
+    pen.set_foreground(text.colour)
+    scale, height = to_canvas.get_matrix()[0, 0], renderer.get_canvas_width_height()[1]
+    anchor = None
+    if is_foreign and outlined == "none":
+        # The reader's own font has other widths than the one measured, so the browser must align.
+        x, y = base_x, base_y
+        anchor = Anchor(x, height - y, ha=text.align, rotation_mode="anchor")
+    font = _font(round(text.size, 2), text.bold)
+    renderer.draw_text(pen, x * scale, y * scale, text.text, font, text.angle, mtext=anchor)

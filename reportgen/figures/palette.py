@@ -1,0 +1,96 @@
+"""The colours of figures and pages. A tone belongs to a denominator wherever it appears."""
+
+from typing import NamedTuple
+
+from reportgen.stats.formula import FN, FP, TN, TP, Cell
+
+
+class Colour(NamedTuple):
+    light: str
+    dark: str
+
+
+# Pages get these as CSS variables, and figures in HTML follow them into the dark theme.
+THEME = {
+    "ink": Colour("#1b2430", "#e8ecf1"),
+    "muted": Colour("#59636f", "#a9b3bf"),
+    "rule": Colour("#cfd5db", "#414b57"),
+    "panel": Colour("#f1f4f6", "#222a34"),
+    "paper": Colour("#ffffff", "#151b23"),
+    "violet": Colour("#8a1fc0", "#d5a3f7"),
+    "violet-tint": Colour("#f0e0f8", "#40294f"),
+    "red": Colour("#c4201d", "#ff9d94"),
+    "red-tint": Colour("#f9e0df", "#4f2a29"),
+    "blue": Colour("#1558b8", "#8fbcff"),
+    "blue-tint": Colour("#dde8f9", "#23364f"),
+    "slate": Colour("#37474f", "#c3cfd6"),
+    "slate-tint": Colour("#dfe4e7", "#353f48"),
+    "teal": Colour("#0b7a75", "#5fd4cc"),
+    "amber": Colour("#a85400", "#ffb866"),
+}
+INK, MUTED, RULE, PANEL, PAPER, VIOLET, RED, BLUE, SLATE, TEAL, AMBER = (
+    THEME[name].light
+    for name in ["ink", "muted", "rule", "panel", "paper", "violet", "red", "blue", "slate", "teal", "amber"]
+)
+# Heat cells keep their colours in both themes, so their text does too.
+_ON_LIGHT, _ON_DARK = "#16202b", "#fffffe"
+_CORRECT = ("#f0ffff", "#20b2aa")
+_WRONG = ("#fff3e4", "#f2953a")
+_WRONG_DOT = ("#f4a95c", "#8f2d00")
+
+Dash = tuple[float, ...]
+# Lines differ in dash as well as in colour, for greyscale and for colour-blind readers.
+DASHES: tuple[Dash, ...] = ((), (4, 2), (1, 1.8), (6, 2, 1, 2), (2.5, 2.5), (8, 3))
+SERIES = (TEAL, AMBER, SLATE, BLUE, RED, VIOLET)
+
+_TONES = {
+    frozenset({TP, FN}): "violet",
+    frozenset({TN, FP}): "red",
+    frozenset({TP, FP}): "blue",
+    frozenset({TN, FN}): "blue",
+}
+
+
+def tone_of(denominator: frozenset[Cell]) -> str:
+    return _TONES.get(denominator, "slate")
+
+
+def solid(tone: str) -> str:
+    return THEME[tone].light
+
+
+def tint(tone: str) -> str:
+    return THEME[f"{tone}-tint"].light
+
+
+def heat(strength: float, *, correct: bool) -> str:
+    """Azure to light sea green for correct cells; errors have their own warm scale."""
+    return _blend(*(_CORRECT if correct else _WRONG), strength)
+
+
+def error_dot(strength: float) -> str:
+    """For cells so small that the palest must still show on the page."""
+    return _blend(*_WRONG_DOT, strength)
+
+
+def ink_on(background: str) -> str:
+    return max(_ON_LIGHT, _ON_DARK, key=lambda ink: contrast(ink, background))
+
+
+def contrast(first: str, second: str) -> float:
+    """The contrast ratio of WCAG 2."""
+    darker, lighter = sorted(map(_luminance, (first, second)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def _luminance(colour: str) -> float:
+    red, green, blue = (
+        part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4
+        for part in (byte / 255 for byte in bytes.fromhex(colour[1:]))
+    )
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def _blend(start: str, end: str, strength: float) -> str:
+    ends = zip(bytes.fromhex(start[1:]), bytes.fromhex(end[1:]), strict=True)
+    return "#" + bytes(round(low + (high - low) * strength) for low, high in ends).hex()

@@ -1,0 +1,78 @@
+"""Which cells a metric's expression puts above the line, and which totals below it."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from reportgen.figures.palette import tone_of
+from reportgen.stats.formula import (
+    CELLS,
+    FN,
+    FP,
+    TN,
+    TP,
+    Cell,
+    Expression,
+    Operation,
+    Root,
+    cells_in,
+    parts,
+)
+from reportgen.stats.metric import CountMetric, Metric
+
+_TOTALS = [frozenset(pair) for pair in ((TP, FN), (FP, TN), (TP, FP), (FN, TN))]
+
+
+class Highlight(NamedTuple):
+    """`frames` maps each rectangle of denominator cells to its tone."""
+
+    numerator: frozenset[Cell]
+    frames: Mapping[frozenset[Cell], str]
+
+
+def highlight_of(metric: CountMetric) -> Highlight:
+    numerator: frozenset[Cell] = frozenset()
+    frames = {}
+    for ratio in parts(metric.expression):
+        if _is_ratio(ratio) and sum(map(_is_ratio, parts(ratio))) == 1:
+            assert isinstance(ratio, Operation)
+            numerator |= cells_in(ratio.left)
+            for total in _totals(ratio.right):
+                frames.update(dict.fromkeys(_rectangles(total), tone_of(total)))
+    return Highlight(numerator, frames)
+
+
+def tone_of_metric(metric: Metric) -> str:
+    tones = set(highlight_of(metric).frames.values()) if isinstance(metric, CountMetric) else set()
+    return tones.pop() if len(tones) == 1 else "slate"
+
+
+def _is_ratio(part: Expression) -> bool:
+    return isinstance(part, Operation) and part.operator == "/" and bool(cells_in(part.right))
+
+
+def _totals(denominator: Expression) -> Iterator[frozenset[Cell]]:
+    """The sums of cells that a denominator multiplies together."""
+    multiplies_cells = any(
+        isinstance(part, Operation)
+        and part.operator == "*"
+        and cells_in(part.left)
+        and cells_in(part.right)
+        for part in parts(denominator)
+    )
+    match denominator:
+        case Root(inner):
+            yield from _totals(inner)
+        case Operation(_, left, right) if multiplies_cells:
+            yield from _totals(left)
+            yield from _totals(right)
+        case _:
+            yield cells_in(denominator)
+
+
+def _rectangles(cells: frozenset[Cell]) -> list[frozenset[Cell]]:
+    """Three cells make an L, which is framed as its row and its column."""
+    if len(cells) in (1, len(CELLS)):
+        return [cells]
+    return [total for total in _TOTALS if total <= cells] or [
+        frozenset({cell}) for cell in CELLS if cell in cells
+    ]

@@ -1,0 +1,73 @@
+"""A matrix, or a part of it, as the dense table that a figure shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from reportgen.reading.tally import NO_ANSWER
+from reportgen.stats.arrays import Bools, Floats
+from reportgen.stats.matrix import Matrix
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Classes along one side. `total` and `correct` are of the whole matrix, not only the part."""
+
+    kind: str
+    names: Sequence[str]
+    total: Floats
+    correct: Floats
+    is_class: Bools
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: Axis
+    columns: Axis
+    count: Floats
+    share: Floats
+    is_correct: Bools
+
+    @classmethod
+    def of(
+        cls,
+        matrix: Matrix,
+        labels: Sequence[str],
+        rows: str,
+        normalize: str = "actual",
+        classes: Sequence[int] | None = None,
+        unanswered: bool = False,
+    ) -> Self:
+        """`unanswered` keeps a column for rows with no answer even where there are none."""
+        matrix = matrix.scored
+        actual = np.array(range(matrix.size) if classes is None else classes, np.int64)
+        unanswered = unanswered or bool((matrix.predicted == matrix.size).any())
+        predicted = np.append(actual, matrix.size) if unanswered else actual
+        place = np.full(matrix.size + 1, -1)
+        place[predicted] = range(len(predicted))
+        shown = (place[matrix.actual] >= 0) & (place[matrix.predicted] >= 0)
+        count = np.zeros((len(actual), len(predicted)))
+        count[place[matrix.actual[shown]], place[matrix.predicted[shown]]] = matrix.count[shown]
+
+        names, correct = [*labels, NO_ANSWER], np.append(matrix.outcomes.tp, 0)
+        down, across = (
+            Axis(
+                kind,
+                [names[index] for index in chosen],
+                np.bincount(cells, matrix.count, matrix.size + 1).astype(np.float64)[chosen],
+                correct[chosen],
+                chosen < matrix.size,
+            )
+            for kind, chosen, cells in (
+                ("actual", actual, matrix.actual),
+                ("predicted", predicted, matrix.predicted),
+            )
+        )
+        whole = {"actual": down.total[:, None], "predicted": across.total, "all": matrix.total}
+        share = np.divide(count, whole[normalize], out=np.zeros_like(count), where=count > 0)
+        is_correct = actual[:, None] == predicted
+        if rows == "actual":
+            return cls(down, across, count, share, is_correct)
+        return cls(across, down, count.T, share.T, is_correct.T)

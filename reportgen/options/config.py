@@ -1,0 +1,42 @@
+"""Options from a TOML file."""
+
+import tomllib
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from reportgen.errors import OptionError, suggestion
+from reportgen.options import SPECS, Options, values
+
+# Keys that say where a command reads and writes. Python callers pass those themselves.
+CALL_KEYS = ("input", "output", "format")
+
+
+def load_config(path: Path) -> tuple[Options, dict[str, tuple[str, ...]]]:
+    """The file's options and its CALL_KEYS. Paths in it start from its own folder."""
+    try:
+        given = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise OptionError(f"Cannot read --config {str(path)!r}: {error.strerror}.") from None
+    except ValueError as error:
+        raise OptionError(f"--config {str(path)!r} is not valid TOML in UTF-8: {error}.") from None
+    settings = {_known(key, [*SPECS, *CALL_KEYS], path): value for key, value in given.items()}
+    call = {key: values.texts(settings.pop(key)) for key in CALL_KEYS if key in settings}
+    for key in call.keys() - {"format"}:
+        call[key] = tuple(name if name == "-" else str(path.parent / name) for name in call[key])
+    try:
+        options = Options().updated(settings)
+    except OptionError as error:
+        raise OptionError(f"In {str(path)!r}: {error}") from None
+    paths: dict[str, Any] = {
+        name: path.parent / value
+        for name, value in options.changed().items()
+        if isinstance(value, Path)
+    }
+    return options.updated(paths), call
+
+
+def _known(key: str, known: Collection[str], path: Path) -> str:
+    if (name := key.replace("-", "_")) not in known:
+        raise OptionError(f"In {str(path)!r}: there is no option {key!r}.{suggestion(name, known)}")
+    return name
