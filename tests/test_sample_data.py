@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from threadpoolctl import threadpool_limits
 
 from sample_data.make_samples import write_samples
 
@@ -36,7 +37,9 @@ def test_every_digit_is_sometimes_missed():
 
 
 def test_the_script_reproduces_the_files(tmp_path):
-    write_samples(tmp_path)
+    # BLAS threads would fight the other test workers for the cores.
+    with threadpool_limits(1):
+        write_samples(tmp_path)
     names = sorted(path.name for path in SAMPLES.glob("*.csv"))
     assert sorted(path.name for path in tmp_path.iterdir()) == names
     for name in names:
