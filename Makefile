@@ -45,7 +45,7 @@ bench: $(VENV)/.installed $(PEERS)/.installed ## Time reportgen against its peer
 	$(BIN)/python benchmarks/peers.py --peer-python $(PEERS)/bin/python $(ARGS)
 
 coverage: $(VENV)/.installed-test ## Simulate how often the intervals hold the true value
-	$(BIN)/python benchmarks/coverage.py $(ARGS)
+	$(BIN)/python benchmarks/interval_coverage.py $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
