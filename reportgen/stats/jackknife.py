@@ -1,69 +1,92 @@
-"""The spread of a whole-matrix metric, from leaving out one sample at a time.
+"""The spread of a whole-matrix metric, from leaving out and adding one sample at a time.
 
 Samples in the same cell have the same effect, so the cost depends on the non-zero cells alone.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Self
+import math
+from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.stats.arrays import Floats, Ints
-from reportgen.stats.margins import Changed, Margins, Sums
-from reportgen.stats.spread import Pull
+from reportgen.stats.arrays import Floats, Ints, sums
+from reportgen.stats.estimate import Estimate
+from reportgen.stats.margins import Changed, Margins
+from reportgen.stats.matrix import Matrix
+from reportgen.stats.matrix_metrics import MatrixMetric
+from reportgen.stats.spread import Pull, Spread
 
-Function = Callable[[Sums], Floats]
 # One sample in billions is lost in rounding, so a larger step is taken and scaled back.
 _SMALLEST_STEP = 1e-7
 
 
-@dataclass(frozen=True, eq=False)
-class Probe:
-    """A change of one sample to each of some cells."""
+class Effects(NamedTuple):
+    """How a metric changes with one sample.
 
-    changed: Changed
-    scale: Floats
-
-    @classmethod
-    def leaving_out(
-        cls, margins: Margins, actual: Ints, predicted: Ints, count: Floats, square: Floats
-    ) -> Self:
-        weight = count / samples_in(count, square)
-        step = np.maximum(weight, count * _SMALLEST_STEP)
-        return cls(Changed(margins, actual, predicted, -step), weight / step)
-
-    @classmethod
-    def adding(cls, margins: Margins, actual: Ints, predicted: Ints, weight: Floats) -> Self:
-        step = np.maximum(weight, margins.sides["actual"][actual] * _SMALLEST_STEP)
-        return cls(Changed(margins, actual, predicted, step), weight / step)
-
-    def effects(self, function: Function, value: float) -> Floats:
-        # A metric that the change leaves undefined falls to 0, which is chance for kappa and MCC.
-        return (np.nan_to_num(function(self.changed)) - value) * self.scale
-
-    def pull(self, function: Function, value: float) -> Pull:
-        return Pull.of(self.effects(function, value))
-
-
-def samples_in(count: Floats, square: Floats) -> Floats:
-    """The effective samples in each cell; exactly 1 for a lone sample, so that none is left."""
-    samples = count / square * count
-    return np.where(samples < 1 + 1e-9, 1, samples)
-
-
-def variance_and_bias(effects: Floats, samples: Floats) -> tuple[float, float]:
-    return float(np.sum(samples * effects**2)), float(np.sum(samples * effects))
-
-
-def added_samples(
-    size: int, actual: Ints, count: Floats, square: Floats
-) -> tuple[Ints, Ints, Floats]:
-    """For each actual class: its index, a class to mistake it for, and its samples' usual weight.
-
-    The mistake is the class halfway round, so that with ordered classes it is not a near miss.
+    `left_out` has an entry per cell; `right` and `wrong` per actual class; and `completed`, a right
+    sample, per class that is only actual or only predicted.
     """
-    support = np.bincount(actual, count, size)
-    classes = np.flatnonzero(support)
-    mistaken = np.roll(classes, len(classes) // 2) if len(classes) > 1 else (classes + 1) % size
-    return classes, mistaken, np.bincount(actual, square, size)[classes] / support[classes]
+
+    left_out: Floats
+    right: Floats
+    wrong: Floats
+    completed: Floats
+
+
+class Jackknife:
+    """Over cells that may repeat, so that two models can leave out the same samples."""
+
+    def __init__(
+        self, size: int, actual: Ints, predicted: Ints, count: Floats, square: Floats
+    ) -> None:
+        self._margins = margins = Margins.of(Matrix.of(size, actual, predicted, count))
+        support, called = margins.sides["actual"][:size], margins.sides["predicted"][:size]
+        samples = count / square * count
+        # Exactly 1 for a lone sample, so that leaving it out leaves no rounding dust.
+        self._samples = np.where(samples < 1 + 1e-9, 1, samples)
+
+        classes = np.flatnonzero(support)
+        # Halfway round, so that among ordered classes the added error is not a near miss.
+        mistaken = np.roll(classes, len(classes) // 2) if len(classes) > 1 else (classes + 1) % size
+        one_sided = np.flatnonzero((support == 0) != (called == 0))
+        usual = sums(actual, square, size)[classes] / support[classes]
+
+        rows = [actual, classes, classes, one_sided]
+        columns = [predicted, classes, mistaken, one_sided]
+        weight = np.concatenate(
+            [-count / self._samples, usual, usual, np.full(len(one_sided), usual.mean())]
+        )
+        beside = np.concatenate([count, *(support[row] for row in rows[1:])])
+        step = np.copysign(np.maximum(np.abs(weight), beside * _SMALLEST_STEP), weight)
+        self._changed = Changed(margins, np.concatenate(rows), np.concatenate(columns), step)
+        self._scale = weight / step
+        self._cuts = np.cumsum([len(row) for row in rows[:-1]])
+
+    def value(self, metric: MatrixMetric) -> Estimate:
+        """Without an interval."""
+        if metric.ordinal and self._margins.sides["predicted"][-1]:
+            return Estimate(None, reason="unanswered samples have no place in the order")
+        value = float(metric.function(self._margins))
+        return Estimate(None, reason=metric.undefined) if math.isnan(value) else Estimate(value)
+
+    def effects(self, metric: MatrixMetric, value: float) -> Effects:
+        changed = metric.function(self._changed)
+        # A metric that the change leaves undefined falls to 0, which is chance for kappa and MCC.
+        effects = (np.where(np.isnan(changed), 0, changed) - value) * self._scale
+        return Effects(*np.split(effects, self._cuts))
+
+    def spread(self, effects: Effects) -> Spread:
+        down, up = sorted([_strongest(effects.wrong), _strongest(effects.right)])
+        total = self._samples * effects.left_out
+        variance = float(np.sum(total * effects.left_out))
+        return Spread(variance, down, up, float(total.sum()), float(effects.completed.sum()))
+
+
+def difference(old: Effects, new: Effects) -> Effects:
+    """The effects on model minus baseline, where the added samples are one fixed and one broken."""
+    left_out = new.left_out - old.left_out
+    return Effects(left_out, new.right - old.wrong, new.wrong - old.right, np.empty(0))
+
+
+def _strongest(effects: Floats) -> Pull:
+    """The added sample goes to the class where it matters most, usually the rarest."""
+    return Pull.of(effects[np.abs(effects).argmax()])

@@ -144,7 +144,7 @@ class Changed:
 
 def _apart(first: Ints, second: Ints, power: int) -> Floats:
     gap = np.abs(first - second).astype(np.float64)
-    return gap**power if power else np.sign(gap)
+    return np.asarray(gap**power if power else np.sign(gap))
 
 
 def _from_earlier(amounts: Floats, power: int) -> Floats:
@@ -154,4 +154,4 @@ def _from_earlier(amounts: Floats, power: int) -> Floats:
     if power == 0:
         return earlier
     linear = earlier.cumsum(axis=0)
-    return linear if power == 1 else 2 * linear.cumsum(axis=0) - linear
+    return np.asarray(linear if power == 1 else 2 * linear.cumsum(axis=0) - linear)

@@ -1,25 +1,22 @@
 """Every metric that applies to a matrix or to scores, each with its interval."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-
-import numpy as np
 
 from reportgen.stats.catalogue import count_metrics_for, matrix_metrics_for, two_class_metrics_for
 from reportgen.stats.discrimination import average_precision, roc_auc
 from reportgen.stats.estimate import METHODS, Estimate, with_interval
-from reportgen.stats.jackknife import Probe, added_samples, samples_in, variance_and_bias
+from reportgen.stats.jackknife import Jackknife
 from reportgen.stats.margins import Margins
 from reportgen.stats.matrix import Matrix
 from reportgen.stats.matrix_metrics import MatrixMetric
 from reportgen.stats.measure_counts import Table, positive_outcomes
-from reportgen.stats.proportion import Split, limits, proportion
+from reportgen.stats.proportion import Split, mid_p_lower, proportion
 from reportgen.stats.ranking import Scores
 from reportgen.stats.score_metrics import SCORE_METRICS
 from reportgen.stats.settings import Settings
 from reportgen.stats.significance import binomial_tail
-from reportgen.stats.spread import Spread, beta_interval
+from reportgen.stats.spread import beta_interval
 
 __all__ = [
     "METHODS",
@@ -89,27 +86,18 @@ def _many_classes(matrix: Matrix, settings: Settings) -> dict[str, Estimate]:
     metrics = matrix_metrics_for(settings)
     if not matrix.total:
         return {metric.id: Estimate(None, reason="no samples") for metric in metrics}
-    margins = Margins.of(matrix)
-    cells = matrix.count, matrix.squares
-    samples = samples_in(*cells)
-    left_out = Probe.leaving_out(margins, matrix.actual, matrix.predicted, *cells)
-    classes, mistaken, weight = added_samples(matrix.size, matrix.actual, *cells)
-    wrong = Probe.adding(margins, classes, mistaken, weight)
-    right = Probe.adding(margins, classes, classes, weight)
+    jackknife = Jackknife(
+        matrix.size, matrix.actual, matrix.predicted, matrix.count, matrix.squares
+    )
 
     def measure(metric: MatrixMetric) -> Estimate:
         if metric.share:
             return _share(metric, matrix, settings)
-        if metric.ordinal and np.any(matrix.predicted == matrix.size):
-            return Estimate(None, reason="unanswered samples have no place in the order")
-        function = metric.function
-        value = float(function(margins))
-        if math.isnan(value):
-            return Estimate(None, reason=metric.undefined)
-        variance, bias = variance_and_bias(left_out.effects(function, value), samples)
-        down, up = sorted([wrong.pull(function, value), right.pull(function, value)])
-        spread = Spread(variance, down, up, bias)
-        return beta_interval(value, spread, settings.z, "jackknife", metric.range)
+        plain = jackknife.value(metric)
+        if plain.value is None:
+            return plain
+        spread = jackknife.spread(jackknife.effects(metric, plain.value))
+        return beta_interval(plain.value, spread, settings.z, "jackknife", metric.range)
 
     return {metric.id: measure(metric) for metric in metrics}
 
@@ -124,8 +112,8 @@ def _share(metric: MatrixMetric, matrix: Matrix, settings: Settings) -> Estimate
     in_largest = matrix.actual == margins.sides["actual"].argmax()
     largest = Split.where(in_largest, ~in_largest, matrix.count, matrix.squares)
     # The largest of many shares is partly luck, which only the lower limit must allow for.
-    low, _ = limits(largest, replace(settings, confidence=1 - settings.alpha / matrix.size))
-    _, high = limits(largest, settings)
+    low = mid_p_lower(largest, Settings(1 - settings.alpha / matrix.size).z)
+    high = 1 - mid_p_lower(largest.opposite, settings.z)
     estimate = with_interval(
         value, max(float(low), 1 / matrix.size), high, "bonferroni", metric.range
     )

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -29,13 +30,20 @@ TwoClassMetric = CountMetric | MatrixMetric
 _ROWS_AT_ONCE = 32
 
 
-def evaluate(metric: TwoClassMetric, outcomes: Outcomes[Floats]) -> Floats:
+def evaluate(metric: TwoClassMetric, outcomes: Outcomes[Any]) -> Floats:
     if isinstance(metric, CountMetric):
         return value_of(metric.expression, outcomes)
     return np.asarray(metric.function(Margins.of_two_classes(outcomes)))
 
 
-def split_of(
+def reason_for(metric: TwoClassMetric, outcomes: Outcomes[float]) -> str | None:
+    """Why a metric that came out as NaN is undefined."""
+    if isinstance(metric, CountMetric):
+        return why_undefined(metric.expression, outcomes)
+    return metric.undefined if any(outcomes) else "no samples"
+
+
+def _split_of(
     expression: Expression, counts: Outcomes[Floats], squares: Outcomes[Floats]
 ) -> Split | None:
     """The samples on either side, if the expression is a proportion."""
@@ -92,11 +100,9 @@ class Table:
         return with_interval(value, low, high, method, metric.range)
 
     def _reason(self, metric: TwoClassMetric, counts: Floats) -> str | None:
-        if isinstance(metric, MatrixMetric):
-            return metric.undefined if counts.any() else "no samples"
         key = metric.id, (counts == 0).tobytes()
         if key not in self._reasons:
-            self._reasons[key] = why_undefined(metric.expression, Outcomes(*counts))
+            self._reasons[key] = reason_for(metric, Outcomes(*counts))
         return self._reasons[key]
 
     @cached_property
@@ -108,7 +114,7 @@ class Table:
             values = np.tile(evaluate(metric, counts)[:, None], 3)
             split = None
             if isinstance(metric, CountMetric):
-                split = split_of(metric.expression, counts, squares)
+                split = _split_of(metric.expression, counts, squares)
             if split is None:
                 others.append((metric, values))
             else:

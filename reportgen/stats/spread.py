@@ -10,7 +10,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from reportgen.stats.arrays import Numbers
 from reportgen.stats.estimate import Estimate, with_interval
 from reportgen.stats.proportion import Split, mid_p_lower
 
@@ -22,18 +21,23 @@ class Pull(NamedTuple):
     square: float
 
     @classmethod
-    def of(cls, changes: Numbers) -> Self:
-        return cls(float(np.mean(changes)), float(np.mean(np.square(changes))))
+    def of(cls, change: float) -> Self:
+        return cls(float(change), float(change) ** 2)
 
 
 @dataclass(frozen=True)
 class Spread:
-    """How a value varies between samples. `bias` is how much too high it tends to be."""
+    """How a value varies between samples.
+
+    `bias` is how much too high it tends to be, and `unknown` how much the terms that it counts as 0
+    for want of samples could add.
+    """
 
     variance: float
     down: Pull
     up: Pull
     bias: float = 0.0
+    unknown: float = 0.0
 
     @property
     def adjusted_error(self) -> float:
@@ -61,7 +65,7 @@ def beta_interval(
 
     below, above = max(value - least, 0), max(most - value, 0)
     low = least + reach(below, above, spread.bias, spread.down)
-    high = most - reach(above, below, -spread.bias, spread.up)
+    high = most - reach(above, below, max(-spread.bias, spread.unknown), spread.up)
     return with_interval(value, low, high, method, within)
 
 
