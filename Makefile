@@ -8,7 +8,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 AXE_CORE := .tools/node_modules/axe-core/axe.min.js
 VERAPDF := .tools/verapdf/bin/verapdf
 
-.PHONY: help demo gallery test lint test-spark test-browser validate test-install bench coverage
+.PHONY: help demo gallery test lint test-spark test-browser validate test-install bench coverage reference
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-14s%s\n", $$1, $$2}' Makefile
@@ -46,6 +46,9 @@ bench: $(VENV)/.installed $(PEERS)/.installed ## Time reportgen against its peer
 
 coverage: $(VENV)/.installed-test ## Simulate how often the intervals hold the true value
 	$(BIN)/python benchmarks/interval_coverage.py $(ARGS)
+
+reference: $(VENV)/.installed ## Regenerate docs/metrics.md from the catalogue
+	$(BIN)/python -m reportgen.documents.reference > docs/metrics.md
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -59,8 +59,9 @@ class _Saveable:
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles out of the notebook, and the notebook's out of it.
+        page = escape(self.render().decode())
         return (
-            f'<iframe title="reportgen {self.documents[0]}" srcdoc="{escape(self.render().decode())}" '
+            f'<iframe title="reportgen {self.documents[0]}" srcdoc="{page}" '
             'style="width: 100%; height: 760px; border: 0"></iframe>'
         )
 
@@ -134,7 +135,7 @@ def example(**options: Any) -> Result:
 
 def init(path: StrPath = "model.toml") -> None:
     """Write a commented file for `about`, never over an existing one."""
-    from reportgen.documents.about import about_template
+    from reportgen.documents.card.about import about_template
 
     if os.path.lexists(path):
         raise OutputError(f"{str(path)!r} exists already, and is left as it is. Name another file.")

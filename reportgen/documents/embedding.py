@@ -1,14 +1,17 @@
 """Figures, fonts, logos and stylesheets, put into a page so that it needs no other file."""
 
 import base64
+import io
 import re
 import string
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
+from xml.etree import ElementTree
 
 import uharfbuzz
 from markupsafe import Markup
+from PIL import Image
 
 from reportgen.errors import OutputError
 from reportgen.figures.drawing import Drawing
@@ -21,7 +24,6 @@ _THEME_COLOUR = re.compile(
     f"(?<=fill: )(?:{'|'.join(_VARIABLE_OF)})|(?<=stroke: )(?:{'|'.join(_VARIABLE_OF)})"
 )
 _TAG = re.compile("<[^>]+>")
-_IMAGE_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".svg": "svg+xml"}
 
 
 def data_url(media_type: str, content: bytes) -> str:
@@ -90,9 +92,17 @@ def standalone_svg(drawing: Drawing) -> str:
 
 
 def logo_url(path: Path) -> str:
-    if path.suffix.lower() not in _IMAGE_TYPES:
-        raise OutputError(f"--logo takes a .png, .jpg or .svg file, not {path.name!r}.")
-    return data_url(f"image/{_IMAGE_TYPES[path.suffix.lower()]}", _read(path, "--logo"))
+    content = _read(path, "--logo")
+    # A browser and WeasyPrint both leave out a broken image without a word.
+    try:
+        if path.suffix.lower() == ".svg":
+            ElementTree.fromstring(content)
+            return data_url("image/svg+xml", content)
+        with Image.open(io.BytesIO(content), formats=["PNG", "JPEG"]) as image:
+            image.load()
+            return data_url(Image.MIME[image.format or ""], content)
+    except (OSError, SyntaxError):
+        raise OutputError(f"--logo {str(path)!r} is not a PNG, JPEG or SVG image.") from None
 
 
 def stylesheet(path: Path) -> Markup:

@@ -11,7 +11,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from reportgen.bundled import TEMPLATES
-from reportgen.documents.about import prose_html, prose_markdown
+from reportgen.documents.card.prose import prose_html, prose_markdown
 from reportgen.errors import OutputError
 from reportgen.evaluation import numbers
 from reportgen.evaluation.names import CLOSE, OPEN, plain, printable

@@ -66,7 +66,8 @@ def _write(expression: Expression, leaf: Leaf, *, stacked: bool, within: int = 0
                 return f'√<span class="root">{write(inner)}</span>'
             return f"√{write(inner, 3)}"
         case Operation("/", above, below) if stacked:
-            return f'<span class="fraction"><span>{write(above)}</span> <span>{write(below)}</span></span>'
+            halves = f"<span>{write(above)}</span><span>{write(below)}</span>"
+            return f'<span class="fraction">{halves}</span>'
         case Operation(operator, left, right):
             binding = _BINDING[operator]
             first, second = write(left, binding), write(right, binding + (operator in "-/"))

@@ -130,6 +130,12 @@ def _block(element: _Element) -> Iterator[str]:
 
 def _table(table: _Element) -> str:
     rows = [list(row.find("th", "td")) for row in table.find("tr")]
-    lines = [[_line(cell.children) for cell in row] for row in rows]
+    lines = [
+        [
+            _line(cell.children) + " |" * (int(cell.attributes.get("colspan") or 1) - 1)
+            for cell in row
+        ]
+        for row in rows
+    ]
     lines.insert(1, ["--:" if cell.has_class("n") else "---" for cell in rows[0]])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)

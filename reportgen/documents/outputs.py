@@ -46,7 +46,7 @@ class Outputs:
 
     def files(self, targets: list[Path]) -> dict[Path, bytes]:
         """The targets, the figures that Markdown links to, and those for `--figures`."""
-        files = {}
+        files: dict[Path, bytes] = {}
         for target in targets:
             if (format := format_of(target)) == "md":
                 files |= self._markdown_files(target)
@@ -90,22 +90,21 @@ class Outputs:
     def _page(self, format: str, figure_folder: str | None = None) -> "Written":
         # Here and not at the top, because JSON needs neither matplotlib nor Jinja.
         from reportgen.documents.pages import write_page
-        from reportgen.documents.views.card import CardView
 
         page = write_page(self.subject, self.document, Page(format, self.options), figure_folder)
-        if isinstance(page.view, CardView) and page.view.left_out:
+        if self.document == "card" and page.view.left_out:
             left_out = "; ".join(page.view.left_out)
             self.notes[f"Left out for want of text in --about: {left_out}."] = None
         return page
 
     def _markdown(self, page: "Written", target: Path | None) -> bytes:
-        from reportgen.documents.card_file import updated_card
         from reportgen.documents.markdown import as_markdown
-        from reportgen.documents.views.card import CardView
 
         body, view = as_markdown(page.html), page.view
-        if not isinstance(view, CardView):
+        if self.document != "card":
             return body.encode()
+        from reportgen.documents.card.update import updated_card
+
         metadata = {"license": view.about.license} if view.about.license else {}
         return updated_card(_existing(target), body, view.entry, metadata, str(target))
 

@@ -8,38 +8,38 @@ from typing import Any
 from markupsafe import Markup
 
 from reportgen.documents import embedding
-from reportgen.documents.about import About, load_about
 from reportgen.documents.environment import fill
-from reportgen.documents.views.card import CardView
-from reportgen.documents.views.cheatsheet import CheatsheetView
-from reportgen.documents.views.comparison import ComparisonView
 from reportgen.documents.views.page import Page
 from reportgen.documents.views.report import ReportView
 from reportgen.evaluation.comparison import Comparison
 from reportgen.evaluation.results import Evaluation
 from reportgen.figures.drawing import Drawing
 
-View = ReportView | CheatsheetView | ComparisonView
 # Which glyphs to embed is known only once the page is written. Users' text cannot hold a NUL.
 _FONT_FACES = "\0font faces\0"
 
 
 @dataclass(frozen=True)
 class Written:
-    view: View
+    view: Any
     html: str
     drawings: dict[str, Drawing]
 
 
-def _view(subject: Evaluation | Comparison, document: str, page: Page) -> View:
+def _view(subject: Evaluation | Comparison, document: str, page: Page) -> object:
+    """Each document's modules load only when it is the one being written."""
     if isinstance(subject, Comparison):
+        from reportgen.documents.views.comparison import ComparisonView
+
         return ComparisonView(subject, page)
     if document == "cheatsheet":
+        from reportgen.documents.views.cheatsheet import CheatsheetView
+
         return CheatsheetView(subject, page)
     if document == "card":
-        return CardView(
-            subject, page, load_about(page.options.about) if page.options.about else About()
-        )
+        from reportgen.documents.views.card import CardView
+
+        return CardView(subject, page)
     return ReportView(subject, page)
 
 

@@ -79,7 +79,7 @@ class Comparison(Lazy):
 
 
 def _against_rest(joint: Joint, index: int) -> Joint:
-    """Merge the other classes. Both predictions share one axis, so that Matrix adds up the cells."""
+    """Merge the other classes. Both predictions share an axis, so that Matrix adds the cells."""
     baseline, model = (predicted != index for predicted in joint.predictions)
     cells = Matrix.of(4, joint.actual != index, 2 * baseline + model, joint.count, joint.square)
     return Joint(2, cells.actual, *divmod(cells.predicted, 2), cells.count, cells.square)

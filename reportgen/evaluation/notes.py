@@ -11,6 +11,8 @@ from reportgen.reading.tally import Tally
 from reportgen.stats import curves
 from reportgen.stats.measure import is_rough
 
+ROUGH = "The classes average under ten samples, so the intervals are rough."
+
 
 def notes(evaluation: Evaluation) -> tuple[str, ...]:
     return (*map(printable, evaluation.tally.notes), *_cautions(evaluation))
@@ -24,20 +26,16 @@ def _cautions(evaluation: Evaluation) -> Iterator[str]:
             "data, so the results are optimistic. Confirm it on other data."
         )
     if is_rough(evaluation.matrix):
-        yield "The classes average under ten samples, so the intervals are rough."
+        yield ROUGH
     tp, fn, fp, _ = evaluation.matrix.outcomes
-    for cause, term, empty in (
-        ("is never predicted", "precision", (tp + fp == 0) & (fn > 0)),
-        ("is never the actual class", "recall", (tp + fn == 0) & (fp > 0)),
+    for never, term, is_undefined in (
+        ("predicted", "Precision", (tp + fp == 0) & (fn > 0)),
+        ("the actual class", "Recall", (tp + fn == 0) & (fp > 0)),
     ):
-        if classes := [
-            label for label, is_empty in zip(tally.labels, empty, strict=True) if is_empty
-        ]:
-            names = joined(map(named, abridged(classes)), 3)
-            several = len(classes) > 1
+        if classes := [tally.labels[index] for index in is_undefined.nonzero()[0]]:
             yield (
-                f"{names} {cause.replace('is', 'are', several)}, so {'their' if several else 'its'} "
-                f"{term} is undefined. Macro and weighted averages count it as 0."
+                f"{term} is undefined for {joined(map(named, abridged(classes)), 3)}, which "
+                f"{'are' if len(classes) > 1 else 'is'} never {never}. Averages count it as 0."
             )
     if tally.scores and tally.scores.bin_width and tally.scores.rankings:
         bound = max(map(curves.binning_error, tally.scores.rankings.values()))

@@ -47,7 +47,7 @@ def amount(count: float) -> str:
 def compact(count: float) -> str:
     """A count in at most five characters, for a cell with no room."""
     if count < 1000:
-        return amount(count) if float(count).is_integer() else f"{count:.2g}".replace("e+02", "00")
+        return f"{count:.0f}" if count >= 100 else f"{count:.{3 if count >= 1 else 2}g}"
     short = float(f"{count:.3g}")
     power = min(int(math.log10(short)) // 3, 4)
     return f"{short / 1000**power:.3g}{' kMBT'[power]}"
@@ -103,5 +103,5 @@ def difference_interval(metric: Metric, estimate: Estimate) -> str:
 
 def span(metric: Metric) -> str:
     """A metric's range."""
-    low, high = metric.range
-    return f"{value(metric, low)} to {'∞' if math.isinf(high) else value(metric, high)}"
+    ends = (percent(end) if metric.percent else score(end) for end in metric.range)
+    return " to ".join(ends).replace("inf", "∞")

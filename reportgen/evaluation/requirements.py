@@ -8,11 +8,11 @@ from reportgen.evaluation import numbers
 from reportgen.evaluation.names import abridged, named
 from reportgen.evaluation.rules import Rule, refusal
 from reportgen.reading.tally import Tally
-from reportgen.stats.catalogue import SCORE_METRICS
 from reportgen.stats.estimate import Estimate
 from reportgen.stats.formula import value_of
 from reportgen.stats.matrix import Outcomes
 from reportgen.stats.metric import CountMetric, Metric
+from reportgen.stats.score_metrics import SCORE_METRICS
 
 
 @dataclass(frozen=True)

@@ -46,4 +46,5 @@ def _closing(cautions: Iterable[str], requirements: Iterable[Requirement]) -> It
     yield from (f"Note: {caution}" for caution in cautions)
     for each in requirements:
         model = f" for {printable(each.model)}" if each.model else ""
-        yield f"{'Passed' if each.passed else 'FAILED'}: {printable(each.rule)}{model} ({each.detail})"
+        outcome = "Passed" if each.passed else "FAILED"
+        yield f"{outcome}: {printable(each.rule)}{model} ({each.detail})"

@@ -64,4 +64,5 @@ def _answer(model: str, baseline: str, accuracy: int, ranking: int, worse_on: st
             f"{model} ranks {'better' if ranking > 0 else 'worse'} than {baseline}, with no "
             f"difference shown in accuracy{also_on}."
         )
-    return f"{model} is not shown to be better or worse than {baseline}{also_on and ' overall'}{also_on}."
+    overall = also_on and f" overall{also_on}"
+    return f"{model} is not shown to be better or worse than {baseline}{overall}."

@@ -37,12 +37,13 @@ class Scale(NamedTuple):
 
 
 class Series(NamedTuple):
-    """How a line looks, and its name in the key; a weight of 0 is a dot."""
+    """How a line looks, and its name in the key; a weight of 0 is a dot, and a fill a bar."""
 
     name: str
     colour: str
     dash: Dash = ()
     weight: float = 1.5
+    fill: str | None = None
 
 
 class Chart:
@@ -50,7 +51,8 @@ class Chart:
         self, name: str, title: str, alt: str, x: Scale, y: Scale, size: tuple[float, float]
     ) -> None:
         self.x, self.y = x, y
-        self.drawing = drawing = Drawing(name, f"{title}. {alt}", *size)
+        self.drawing = drawing = Drawing(name, f"{title}. {alt}" if title else alt, *size)
+        self.top = _TOP if title else 6
         self.right, self.bottom = size[0] - _RIGHT, size[1] - _BELOW
         self._series: list[Series] = []
         title_size = lettering.size_to_fit([title], size[0], 9.5, bold=True)
@@ -61,17 +63,17 @@ class Chart:
             drawing.text(_LEFT - 3, level, text, 6.8, MUTED, align="right")
         for tick, text in x.ticks():
             across, half = self.at(tick, y.low)[0], lettering.width(text, 6.8) / 2
-            drawing.line([(across, _TOP), (across, self.bottom)], RULE, 0.4)
+            drawing.line([(across, self.top), (across, self.bottom)], RULE, 0.4)
             drawing.text(min(across, size[0] - half), self.bottom + 7, text, 6.8, MUTED)
         drawing.text((_LEFT + self.right) / 2, self.bottom + 17, x.title, 7.5, x.colour)
-        drawing.text(4, (_TOP + self.bottom) / 2, y.title, 7.5, y.colour, angle=90)
+        drawing.text(4, (self.top + self.bottom) / 2, y.title, 7.5, y.colour, angle=90)
 
     def at(self, x: float, y: float) -> Point:
         return self.points([x], [y])[0]
 
     def points(self, x: ArrayLike, y: ArrayLike) -> list[Point]:
         across = _LEFT + self.x.share(x) * (self.right - _LEFT)
-        down = self.bottom - self.y.share(y) * (self.bottom - _TOP)
+        down = self.bottom - self.y.share(y) * (self.bottom - self.top)
         known = np.isfinite(across + down)
         return list(zip(across[known].tolist(), down[known].tolist(), strict=True))
 
@@ -81,8 +83,21 @@ class Chart:
             self._series.append(series)
         self._mark(points, series)
 
+    def bars(self, starts: ArrayLike, ends: ArrayLike, heights: ArrayLike, series: Series) -> None:
+        self._series.append(series)
+        for top_left, top_right in zip(
+            self.points(starts, heights), self.points(ends, heights), strict=True
+        ):
+            if top_left[1] < self.bottom:
+                self._mark([top_left, (top_right[0], self.bottom)], series)
+
     def _mark(self, points: Sequence[Point], series: Series) -> None:
-        if series.weight and len(points) > 1:
+        if series.fill:
+            (left, top), (right, bottom) = points[0], points[-1]
+            rise = 3 * (top == bottom)  # a swatch in the key
+            style = Style(series.fill, series.colour, series.weight)
+            self.drawing.box(left, top - rise, right - left, bottom - top + 2 * rise, style)
+        elif series.weight and len(points) > 1:
             self.drawing.line(points, series.colour, series.weight, series.dash)
         else:
             for point in points:

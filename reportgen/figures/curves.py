@@ -9,7 +9,18 @@ import numpy as np
 from reportgen.evaluation import numbers
 from reportgen.figures.chart import Chart, Scale, Series, guide
 from reportgen.figures.drawing import Drawing, Point
-from reportgen.figures.palette import BLUE, DASHES, INK, RED, RULE, SERIES, SLATE, TEAL, VIOLET
+from reportgen.figures.palette import (
+    BLUE,
+    DASHES,
+    INK,
+    PAPER,
+    RED,
+    RULE,
+    SERIES,
+    SLATE,
+    TEAL,
+    VIOLET,
+)
 from reportgen.stats.curves import Curve, Histogram, Reliability, Sweep
 
 Size = tuple[float, float]
@@ -104,15 +115,11 @@ def histograms(
     by_class: bool = True,
 ) -> Drawing:
     """Each group as shares of its own total, so that a rare class shows."""
+    first, second = (VIOLET, RED) if by_class else SERIES[:2]
+    looks = Series(names[0], first, (), 0.6, first), Series(names[1], second, (), 0.6, PAPER)
     groups = [
-        (Series(name, colour, dash), counts / counts.sum())
-        for name, counts, colour, dash in zip(
-            names,
-            (bins.positives, bins.negatives),
-            (VIOLET, RED) if by_class else SERIES,
-            DASHES,
-            strict=False,
-        )
+        (series, counts / counts.sum())
+        for series, counts in zip(looks, (bins.positives, bins.negatives), strict=True)
         if counts.any()
     ]
     alt = " ".join(
@@ -123,17 +130,20 @@ def histograms(
     top = min(1.0, max(float(shares.max()) for _, shares in groups) * 1.1)
     x = _score_scale("Score", float(bins.edges[0]), float(bins.edges[-1]))
     chart = Chart("histogram", title, alt, x, Scale("Share of the group", 0, top), size)
-    for series, shares in groups:
-        chart.plot(np.repeat(bins.edges, 2), [0, *np.repeat(shares, 2), 0], series)
+    starts, widths = bins.edges[:-1], np.diff(bins.edges)
+    for (series, shares), offset in zip(groups, (0.1, 0.55), strict=False):
+        chart.bars(starts + offset * widths, starts + (offset + 0.35) * widths, shares, series)
     _mark_threshold(chart, threshold)
     return chart.finished()
 
 
-def sweep(values: Sweep, metric_ids: Sequence[str], threshold: float | None, size: Size) -> Drawing:
+def sweep(
+    values: Sweep, title: str, metric_ids: Sequence[str], threshold: float | None, size: Size
+) -> Drawing:
     low, high = int(values.threshold.argmin()), int(values.threshold.argmax())
     shown: Mapping[str, Series] = {name: _SWEEP[name] for name in metric_ids}
     alt = (
-        f"As it rises from {values.threshold[low]:.3g} to {values.threshold[high]:.3g}, "
+        f"As the threshold rises from {values.threshold[low]:.3g} to {values.threshold[high]:.3g}, "
         + ", ".join(
             f"{series.name} goes from {_rate(values.values[name][low])} to "
             + _rate(values.values[name][high])
@@ -141,9 +151,15 @@ def sweep(values: Sweep, metric_ids: Sequence[str], threshold: float | None, siz
         )
     )
     x = _score_scale("Threshold", float(values.threshold[low]), float(values.threshold[high]))
-    chart = Chart("thresholds", "Moving the threshold", alt + ".", x, Scale(""), size)
+    chart = Chart("thresholds", title, alt + ".", x, Scale(""), size)
     for name, series in shown.items():
-        chart.plot(values.threshold, values.values[name], series)
+        # Between two scores nothing changes, so each value holds down to the next lower one.
+        rising = values.threshold.argsort()
+        steps = (
+            np.repeat(values.threshold[rising], 2)[:-1],
+            np.repeat(values.values[name][rising], 2)[1:],
+        )
+        chart.plot(*steps, series)
     _mark_threshold(chart, threshold)
     return chart.finished()
 
@@ -154,11 +170,11 @@ def _rate(share: float) -> str:
 
 def harmonic_mean(precision: float, recall: float | None, size: Size) -> Drawing:
     """F1 beside the plain mean, as recall varies and precision stays."""
-    title = f"F1 at {numbers.percent(precision)} precision"
+    held = Scale(f"Recall, with precision held at {numbers.percent(precision)}", colour=VIOLET)
     recalls = np.append(np.linspace(0, 1, 51), np.nan if recall is None else recall)
     f1 = 2 * precision * recalls / (precision + recalls)
     alt = f"F1 rises from 0% with no recall to {numbers.percent(f1[-2])} with full recall."
-    chart = Chart("harmonic-mean", title, alt, _RECALL, Scale(""), size)
+    chart = Chart("harmonic-mean", "", alt, held, Scale(""), size)
     chart.plot([0, 1], [precision / 2, (precision + 1) / 2], guide("plain mean"))
     chart.plot(recalls[:-1], f1[:-1], Series("F1", SLATE))
     if recall is not None:

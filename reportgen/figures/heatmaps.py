@@ -27,7 +27,7 @@ from reportgen.stats.arrays import Floats
 
 MARGINS = {"actual": ("Recall", VIOLET), "predicted": ("Precision", BLUE)}
 # A few errors beside a strong diagonal should show without looking like a disaster.
-_FULL_ERROR_SHARE = 0.25
+_FULL_ERROR_SHARE = 0.4
 _SMALLEST_COUNT = 6.0
 _SHARE_NEEDS = 21
 _ALT_CELLS = 16
@@ -80,12 +80,16 @@ def _write_cells(
     shares = shares and grid.cell_height >= _SHARE_NEEDS
     largest = min(15, grid.cell_height * (0.36 if shares else 0.62), grid.cell_width * 0.45)
     # In a large grid the zeros would only hide the errors.
-    cells = [cell for cell in np.ndindex(values.shape) if values[cell] or values.size <= 36]
+    cells: dict[tuple[int, int], float] = {
+        (row, column): number
+        for row, line in enumerate(values.tolist())
+        for column, number in enumerate(line)
+        if number or values.size <= 36
+    }
     for write in (numbers.amount, numbers.compact):
         texts = [
-            ("−" if values[cell] < 0 else "+" * (signed and values[cell] > 0))
-            + write(abs(values[cell]))
-            for cell in cells
+            ("−" if number < 0 else "+" * (signed and number > 0)) + write(abs(number))
+            for number in cells.values()
         ]
         size = lettering.size_to_fit(texts, grid.cell_width * 0.86 - 1, largest, bold=True)
         if size >= min(_SMALLEST_COUNT, largest):
@@ -131,8 +135,8 @@ def _margin_texts(axis: Axis, room: float) -> tuple[list[str], list[str]]:
         numbers.percent(correct / total, 1) if total and is_class else "–"
         for correct, total, is_class in zip(axis.correct, axis.total, axis.is_class, strict=True)
     ]
-    for form in (lambda n: f"of {numbers.amount(n)}", lambda n: f"of {numbers.compact(n)}"):
-        totals = [form(total) for total in axis.total]
+    for write in (numbers.amount, numbers.compact):
+        totals = [f"of {write(total)}" for total in axis.total]
         if lettering.size_to_fit(totals, room, 7) >= _SMALLEST_COUNT:
             return rates, totals
     return rates, [numbers.compact(total) for total in axis.total]

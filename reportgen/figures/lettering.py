@@ -62,7 +62,7 @@ def width(text: str, size: float, bold: bool = False) -> float:
 @lru_cache(maxsize=4096)
 def _ems(text: str, bold: bool) -> float:
     if needs_shaping(text) and not without_font(text):
-        return float(outline(text, bold).vertices[:, 0].max(initial=0))  # type: ignore[call-overload, union-attr, index]
+        return float(np.asarray(outline(text, bold).vertices)[:, 0].max(initial=0))
     advances = [_advance(character, bold) for character in text]
     return sum(1.0 if advance is None else advance for advance in advances)
 
@@ -139,7 +139,7 @@ def outline(text: str, bold: bool) -> Outline:
     placed, glyphs, _ = TextToPath().get_glyphs_with_font(font, text)
     return Outline.make_compound_path(
         *(
-            Outline((np.asarray(glyphs[glyph][0]) + (x, y)) / _UNITS, glyphs[glyph][1])
+            Outline(np.add(glyphs[glyph][0], (x, y)) / _UNITS, glyphs[glyph][1])
             for glyph, x, y, _ in placed
         )
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from reportgen.evaluation import numbers
 from reportgen.figures import lettering
-from reportgen.figures.drawing import Drawing, Style
+from reportgen.figures.drawing import Align, Drawing, Point, Style
 from reportgen.figures.grid import OTHER_AXIS, Grid, Space
 from reportgen.figures.heatmaps import cell_colours, describe
 from reportgen.figures.palette import (
@@ -91,7 +91,7 @@ def _frame_rate(grid: Grid, metric: CountMetric, outcomes: Outcomes[float], rows
     x, y = (grid.right + 4, y) if is_row else (x, grid.bottom + 17)
     for shift, text, text_size in ((-10.5, metric.name, 9), (0, rate, 9), (10.5, counts, size)):
         bold = text is metric.name
-        align = "left" if is_row else "center"
+        align: Align = "left" if is_row else "center"
         grid.drawing.text(x, y + shift, text, text_size, colour, bold=bold, align=align)
     grid.drawing.alt += f" {metric.name}: {rate}, {counts}."
 
@@ -154,12 +154,19 @@ def highlight(
         x, y = corner + (column + 0.5) * width, corner + (row + 0.5) * height
         drawing.text(x, y - 5, cell.name, 6, inks[cell])
         drawing.text(x, y + 3.8, text, size, inks[cell], bold=True)
-    drawing.text(corner + width, 3.5, OTHER_AXIS[rows], 6, MUTED, bold=True)
-    drawing.text(3.5, corner + height, rows, 6, MUTED, bold=True, angle=90)
-    for index, name in enumerate(lettering.fitted(labels, height - 1, 5.8)):
-        drawing.text(corner + (index + 0.5) * width, 11, name, 5.8, MUTED)
-        drawing.text(11, corner + (index + 0.5) * height, name, 5.8, MUTED, angle=90)
+    _name_axes(drawing, labels, rows, (corner, corner), (width, height))
     return drawing
+
+
+def _name_axes(
+    drawing: Drawing, labels: Sequence[str], rows: str, corner: Point, cell: Point
+) -> None:
+    (left, top), (width, height) = corner, cell
+    drawing.text(left + width, top - 12.5, OTHER_AXIS[rows], 6, MUTED, bold=True)
+    drawing.text(left - 12.5, top + height, rows, 6, MUTED, bold=True, angle=90)
+    for index, name in enumerate(lettering.fitted(labels, height - 1, 5.8)):
+        drawing.text(left + (index + 0.5) * width, top - 5, name, 5.8, MUTED)
+        drawing.text(left - 5, top + (index + 0.5) * height, name, 5.8, MUTED, angle=90)
 
 
 def glyph(metric: CountMetric, outcomes: Outcomes[float], rows: str) -> Drawing:
@@ -169,7 +176,9 @@ def glyph(metric: CountMetric, outcomes: Outcomes[float], rows: str) -> Drawing:
     return drawing
 
 
-def rate_pattern(name: str, title: str, tpr: float | None, tnr: float | None, rows: str) -> Drawing:
+def rate_pattern(
+    name: str, title: str, tpr: float | None, tnr: float | None, labels: Sequence[str], rows: str
+) -> Drawing:
     """Each cell as a share of its actual class, which shows a model's shape at a glance."""
     shares = {
         TP: tpr,
@@ -177,11 +186,10 @@ def rate_pattern(name: str, title: str, tpr: float | None, tnr: float | None, ro
         FP: None if tnr is None else 1 - tnr,
         TN: tnr,
     }
-    corner, top, width, height = 9, 21, 34, 25
+    corner, top, width, height = 16, 29, 30, 28
     drawing = Drawing(name, f"{title}.", corner + 2 * width, top + 2 * height)
     drawing.text(corner + width, 5, title, 8, bold=True)
-    drawing.text(corner + width, 16, OTHER_AXIS[rows], 6, MUTED)
-    drawing.text(4, top + height, rows, 6, MUTED, angle=90)
+    _name_axes(drawing, labels, rows, (corner, top), (width, height))
     for cell, share in shares.items():
         row, column = _place(cell, rows)
         fill = heat(share, correct=row == column) if share else PANEL
@@ -191,7 +199,7 @@ def rate_pattern(name: str, title: str, tpr: float | None, tnr: float | None, ro
             ink_on(fill) if share else INK,
             "–" if share is None else numbers.percent(share, 1),
         )
-        drawing.text(x + width / 2, y + 7.5, f"{cell.name}R", 6, ink)
-        drawing.text(x + width / 2, y + 16.5, text, 8, ink, bold=True)
+        drawing.text(x + width / 2, y + 9, f"{cell.name}R", 6, ink)
+        drawing.text(x + width / 2, y + 18, text, 8, ink, bold=True)
         drawing.alt += f" {cell.name}R {numbers.UNDEFINED if share is None else text}."
     return drawing

@@ -46,7 +46,7 @@ def overview(matrix: Matrix, labels: Sequence[str], order: Ints, rows: str, side
 
     drawing.box(edge, edge, squares * step, squares * step, Style(None, RULE, 0.5))
     hits, totals = (np.bincount(down, matrix.count * keep, squares) for keep in (right, 1))
-    for square in np.flatnonzero(hits):
+    for square in np.flatnonzero(hits).tolist():
         mark(square, square, heat(0.3 + 0.7 * hits[square] / totals[square], correct=True))
     if len(errors.count):
         least, most = errors.count.min(), errors.count.max()

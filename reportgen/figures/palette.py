@@ -28,10 +28,10 @@ THEME = {
     "teal": Colour("#0b7a75", "#5fd4cc"),
     "amber": Colour("#a85400", "#ffb866"),
 }
-INK, MUTED, RULE, PANEL, PAPER, VIOLET, RED, BLUE, SLATE, TEAL, AMBER = (
-    THEME[name].light
-    for name in ["ink", "muted", "rule", "panel", "paper", "violet", "red", "blue", "slate", "teal", "amber"]
-)
+INK, MUTED, RULE = (THEME[name].light for name in ("ink", "muted", "rule"))
+PANEL, PAPER, SLATE = (THEME[name].light for name in ("panel", "paper", "slate"))
+VIOLET, RED, BLUE = (THEME[name].light for name in ("violet", "red", "blue"))
+TEAL, AMBER = THEME["teal"].light, THEME["amber"].light
 # Heat cells keep their colours in both themes, so their text does too.
 _ON_LIGHT, _ON_DARK = "#16202b", "#fffffe"
 _CORRECT = ("#f0ffff", "#20b2aa")

@@ -65,7 +65,11 @@ class Table:
                 ("predicted", predicted, matrix.predicted),
             )
         )
-        whole = {"actual": down.total[:, None], "predicted": across.total, "all": matrix.total}
+        whole: dict[str, Floats | float] = {
+            "actual": down.total[:, None],
+            "predicted": across.total,
+            "all": matrix.total,
+        }
         share = np.divide(count, whole[normalize], out=np.zeros_like(count), where=count > 0)
         is_correct = actual[:, None] == predicted
         if rows == "actual":

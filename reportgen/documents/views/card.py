@@ -1,11 +1,12 @@
 """The model card: its authors' prose, and the results in their places."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePath
 from typing import NamedTuple
 
-from reportgen.documents.about import SECTIONS, About
-from reportgen.documents.card_file import CardEntry
+from reportgen.documents.card.about import SECTIONS, About, load_about
+from reportgen.documents.card.model_index import CardEntry
 from reportgen.documents.views.report import ReportView
 from reportgen.documents.views.worked import Worked
 from reportgen.evaluation.headline import headline_ids
@@ -23,7 +24,9 @@ class Section(NamedTuple):
 
 @dataclass(frozen=True)
 class CardView(ReportView):
-    about: About
+    @cached_property
+    def about(self) -> About:
+        return load_about(self.page.options.about) if self.page.options.about else About()
 
     @property
     def _default_name(self) -> str:

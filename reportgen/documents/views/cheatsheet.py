@@ -1,8 +1,10 @@
 """The cheatsheet, worked on one two-class problem."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
+from itertools import accumulate
 from typing import NamedTuple
 
 from reportgen.bundled import EXAMPLE
@@ -10,8 +12,8 @@ from reportgen.documents import formulas
 from reportgen.documents.views.page import Page
 from reportgen.documents.views.scores import has_both, rate
 from reportgen.documents.views.worked import Worked, WorkedView, short_names
-from reportgen.evaluation import headline, numbers
-from reportgen.evaluation.names import abridged, named, printable
+from reportgen.evaluation import headline, notes, numbers
+from reportgen.evaluation.names import abridged, named, plain, printable
 from reportgen.evaluation.results import Evaluation
 from reportgen.figures import curves as charts
 from reportgen.figures import lettering, outcomes
@@ -23,8 +25,9 @@ from reportgen.stats.count_metrics import COUNT_METRICS
 from reportgen.stats.matrix import Outcomes
 
 IMBALANCED_EXAMPLE = Outcomes(70.0, 20.0, 30.0, 880.0)
-_CHART = (200, 112)
+_CHART = (246, 105)
 _TITLE_ROOM = 430
+_PROVENANCE_EMS = 190
 
 
 class Contender(NamedTuple):
@@ -96,6 +99,18 @@ class CheatsheetView:
         return f"Worked on {size}. Positive is {positive}{why}. {threshold}".strip()
 
     @property
+    def reading(self) -> str:
+        """The choices made in reading the input, as far as the foot of the sheet has room."""
+        if self.is_example:
+            return ""
+        said = [*notes.notes(self.evaluation), *notes.reading(self.evaluation.tally)]
+        said = [sentence for sentence in said if sentence != notes.ROUGH]
+        room = _PROVENANCE_EMS if self.page.format == "pdf" else math.inf
+        used = accumulate(lettering.width(plain(sentence) + " ", 1) for sentence in said)
+        kept = [sentence for sentence, ems in zip(said, used, strict=True) if ems <= room]
+        return " ".join(kept + ["More is in the attached JSON."] * (len(kept) < len(said)))
+
+    @property
     def other_metrics(self) -> list[list[Worked]]:
         """Two columns, with the long formulas in the second."""
         others = self.worked.others
@@ -148,10 +163,12 @@ class CheatsheetView:
         shapes = {
             "This model": (rate("recall", counts), rate("specificity", counts)),
             "Coin toss": (0.5, 0.5),
-            "Always the majority": (always, 1 - always),
+            "Majority only": (always, 1 - always),
         }
         return [
-            outcomes.rate_pattern(f"pattern-{number}", title, *rates, rows)
+            outcomes.rate_pattern(
+                f"pattern-{number}", title, *rates, self.worked.problem.labels, rows
+            )
             for number, (title, rates) in enumerate(shapes.items(), 1)
         ]
 
@@ -162,6 +179,6 @@ class CheatsheetView:
             threshold = problem.tally.threshold
             sweep = curves.threshold_sweep(problem.ranking)
             shown = ("recall", "precision", "f1")
-            return charts.sweep(sweep, shown, threshold.value if threshold else None, _CHART)
+            return charts.sweep(sweep, "", shown, threshold.value if threshold else None, _CHART)
         precision, recall = (rate(name, self.worked.counts) for name in ("precision", "recall"))
         return charts.harmonic_mean(precision or 0.7, recall if precision else None, _CHART)

@@ -12,6 +12,7 @@ from reportgen.evaluation.names import abridged, printable
 from reportgen.evaluation.results import Evaluation
 from reportgen.stats.metric import Metric
 
+AVERAGES = ("macro", "weighted")
 MOST_ROWS = 30
 WEAKEST_ROWS = 20
 
@@ -52,6 +53,23 @@ class ClassesView:
     @property
     def all_rows(self) -> list[Row]:
         return self._rows(self.evaluation.labels, map(printable, self.evaluation.labels))
+
+    @property
+    def averages(self) -> list[Row]:
+        evaluation = self.evaluation
+        return [
+            Row(
+                f"{kind.title()} average",
+                [numbers.amount(evaluation.matrix.total)],
+                [Shown(each, evaluation.metrics[f"{kind}_{each.id}"]) for each in self.metrics],
+            )
+            for kind in AVERAGES
+        ]
+
+    @property
+    def has_unanswered(self) -> bool:
+        matrix = self.evaluation.matrix.scored
+        return bool((matrix.predicted == matrix.size).any())
 
     def _rows(self, labels: Iterable[str], names: Iterable[str]) -> list[Row]:
         metrics = self.metrics

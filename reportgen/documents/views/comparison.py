@@ -254,8 +254,9 @@ class ComparisonView:
 
     @property
     def subtitle(self) -> str:
+        samples = headline.subject(self.baseline.evaluation, "sample")
         return (
-            f"{len(self.names)} models on the same {headline.subject(self.baseline.evaluation, 'sample')} "
+            f"{len(self.names)} models on the same {samples} "
             f"The baseline is {named(self.names[self.comparison.baseline])}. "
             f"Ranges are {self.level} intervals."
         )
@@ -357,6 +358,5 @@ class ComparisonView:
 
     @property
     def methods(self) -> list[str]:
-        differences = (each.contrast.differences.values() for each in self.contrasts)
-        own = self.baseline.evaluation.metrics.values()
-        return interval_methods([*own, *(estimate for some in differences for estimate in some)])
+        paired = interval_methods(self.baseline.evaluation, self.contrasts[0].contrast.differences)
+        return [*self.baseline.methods, *(f"Differences in {method}" for method in paired)]

@@ -1,10 +1,11 @@
 """One model's report: the parts that the model card and the comparison share too."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from reportgen.documents.views.classes import ClassesView
+from reportgen.documents.views.classes import AVERAGES, ClassesView
 from reportgen.documents.views.matrix import MatrixView
 from reportgen.documents.views.page import Page
 from reportgen.documents.views.scores import ScoresView
@@ -13,19 +14,23 @@ from reportgen.documents.views.slices import SlicesView
 from reportgen.documents.views.worked import WorkedView
 from reportgen.evaluation import headline, notes, numbers
 from reportgen.evaluation.findings import findings
-from reportgen.evaluation.names import abridged, named, printable
+from reportgen.evaluation.names import abridged, joined, named, printable
 from reportgen.evaluation.requirements import Requirement
 from reportgen.evaluation.results import Evaluation
 from reportgen.reading.tally import Source
-from reportgen.stats.catalogue import SCORE_METRICS
 from reportgen.stats.count_metrics import COUNT_METRICS
 from reportgen.stats.estimate import Estimate
 from reportgen.stats.measure import METHODS
+from reportgen.stats.score_metrics import SCORE_METRICS
 
 
-def interval_methods(estimates: Iterable[Estimate]) -> list[str]:
-    used = {estimate.method for estimate in estimates}
-    return [phrase for method, phrase in METHODS.items() if method in used]
+def interval_methods(evaluation: Evaluation, estimates: Mapping[str, Estimate]) -> list[str]:
+    """Each method, and the metrics that it served."""
+    served = defaultdict(list)
+    for metric_id, estimate in estimates.items():
+        if estimate.method:
+            served[METHODS[estimate.method]].append(evaluation.metric(metric_id).name)
+    return [f"{joined(names, 6)}: {method}." for method, names in served.items()]
 
 
 @dataclass(frozen=True)
@@ -92,12 +97,16 @@ class ReportView:
 
     @property
     def whole_matrix(self) -> list[Shown]:
-        """The metrics over all classes that no card or formula shows."""
+        """The metrics over all classes that no other section shows."""
         elsewhere = {metric.id for metric in SCORE_METRICS}
         if self.evaluation.positive is not None:
             elsewhere |= {metric.id for metric in COUNT_METRICS}
         measured = self.evaluation.metrics
-        return [overall(self.evaluation, name) for name in measured if name not in elsewhere]
+        return [
+            overall(self.evaluation, name)
+            for name in measured
+            if name not in elsewhere and not name.startswith(AVERAGES)
+        ]
 
     @cached_property
     def scores(self) -> ScoresView | None:
@@ -146,5 +155,6 @@ class ReportView:
 
     @property
     def methods(self) -> list[str]:
-        first_class = next(iter(self.evaluation.classes.values()))
-        return interval_methods([*self.evaluation.metrics.values(), *first_class.metrics.values()])
+        of_class = next(iter(self.evaluation.classes.values())).metrics
+        per_class = {each.id: of_class[each.id] for each in self.classes.metrics}
+        return interval_methods(self.evaluation, per_class | dict(self.evaluation.metrics))

@@ -15,10 +15,11 @@ from reportgen.evaluation.results import Evaluation
 from reportgen.figures import curves as charts
 from reportgen.figures.drawing import Drawing, Point
 from reportgen.stats import curves, decisions
-from reportgen.stats.catalogue import CATALOGUE, SCORE_METRICS
+from reportgen.stats.catalogue import CATALOGUE
 from reportgen.stats.matrix import Matrix, Outcomes
 from reportgen.stats.metric import CountMetric
 from reportgen.stats.ranking import Ranking, Scores
+from reportgen.stats.score_metrics import SCORE_METRICS
 
 THIRD, HALF = (WIDTH / 3 - 5, 165), (WIDTH / 2 - 7, 150)
 NAMED_CURVES, MOST_CURVES = 4, 20
@@ -103,7 +104,12 @@ class ScoresView:
             )
         return [
             square,
-            [spread, charts.sweep(curves.threshold_sweep(ranking), _CUT_METRICS, cut, HALF)],
+            [
+                spread,
+                charts.sweep(
+                    curves.threshold_sweep(ranking), "Moving the threshold", _CUT_METRICS, cut, HALF
+                ),
+            ],
         ]
 
     @property

@@ -8,7 +8,8 @@ import pytest
 import yaml
 from huggingface_hub import ModelCard
 
-from reportgen.documents.card_file import END, START, CardEntry, updated_card
+from reportgen.documents.card.model_index import CardEntry
+from reportgen.documents.card.update import END, START, updated_card
 from reportgen.errors import OutputError
 
 ENTRY = CardEntry(

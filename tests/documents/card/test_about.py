@@ -5,15 +5,9 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from reportgen.documents.about import (
-    SECTIONS,
-    About,
-    about_template,
-    load_about,
-    prose_html,
-    prose_markdown,
-)
-from reportgen.documents.card_file import END
+from reportgen.documents.card.about import SECTIONS, About, about_template, load_about
+from reportgen.documents.card.prose import prose_html, prose_markdown
+from reportgen.documents.card.update import END
 from reportgen.errors import InputError
 
 
@@ -38,7 +32,7 @@ def test_the_filled_template_sets_every_field(load):
 
 
 def test_the_sample_loads():
-    about = load_about(Path(__file__).parents[2] / "sample_data" / "model.toml")
+    about = load_about(Path(__file__).parents[3] / "sample_data" / "model.toml")
     assert about.dataset_name == "Breast Cancer Wisconsin (Diagnostic)"
     assert set(SECTIONS) - set(about.sections) == {"analyses"}
 

@@ -1,0 +1,102 @@
+"""What only shows in a process of its own."""
+
+import json
+import os
+import re
+
+import pytest
+
+from tests.problems import SAMPLES
+
+LIST_MODULES = "import atexit, sys; atexit.register(lambda: print(*sys.modules))"
+NO_PANGO = """
+import cffi
+def refuse(*_):
+    raise OSError("cannot load library")
+cffi.FFI.dlopen = refuse
+"""
+SLOW_READING = """
+import time, reportgen.reading as reading
+read = reading.read
+reading.read = lambda *arguments: time.sleep(1.5) or read(*arguments)
+"""
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unused"),
+    [
+        (["--help"], {"numpy", "polars", "matplotlib", "jinja2", "weasyprint"}),
+        (["report", "p.csv", "-o", "r.json"], {"matplotlib", "jinja2", "weasyprint", "pandas"}),
+        (["report", "p.csv"], {"weasyprint", "pandas", "pyarrow", "scipy", "matplotlib.figure"}),
+    ],
+)
+def test_a_library_loads_only_when_it_is_needed(process, arguments, unused):
+    loaded = set(process(*arguments, before=LIST_MODULES).stdout.split())
+    assert "click" in loaded
+    assert loaded & unused == set()
+
+
+def test_the_same_input_gives_the_same_bytes_in_any_locale(process, folder):
+    formats = ("html", "pdf", "json", "md")
+    for run, locale in (("1", "C.UTF-8"), ("2", "POSIX")):
+        outputs = [word for format in formats for word in ("-o", f"{run}/r.{format}")]
+        env = {
+            "PYTHONHASHSEED": run,
+            "LC_ALL": locale,
+            "PYTHONUTF8": "0",
+            "PYTHONCOERCECLOCALE": "0",
+        }
+        done = process("report", SAMPLES / "iris.csv", *outputs, env=env)
+        assert done.returncode == 0, done.stderr
+    first, second = (
+        {path.name: path.read_bytes() for path in (folder / run).rglob("*.*")} for run in "12"
+    )
+    assert len(first) > len(formats)
+    assert first == second
+
+
+def test_without_pango_only_pdf_is_refused(process, folder):
+    done = process("report", "p.csv", "-o", "r.html", "-o", "r.pdf", before=NO_PANGO)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "libpango-1.0-0" in done.stderr
+    assert not (folder / "r.html").exists()
+    assert (
+        process("report", "p.csv", "-o", "r.html", "-o", "r.json", before=NO_PANGO).returncode == 0
+    )
+
+
+@posix
+def test_progress_shows_on_a_terminal_and_not_in_a_pipe(process):
+    arguments = "report", "p.csv", "-o", "r.json"
+    assert not re.search(r"Reading: \d s", process(*arguments, before=SLOW_READING).stderr)
+    screen, terminal = os.openpty()
+    process(*arguments, before=SLOW_READING, capture_output=False, stderr=terminal)
+    shown = os.read(screen, 100_000).decode()
+    os.close(screen)
+    os.close(terminal)
+    assert re.search(r"Reading: \d s", shown)
+
+
+@posix
+@pytest.mark.parametrize(
+    ("mishap", "status"),
+    [
+        ("os.fsync = lambda _: os.kill(os.getpid(), signal.SIGINT)", 130),
+        ("os.fsync = lambda _: os.kill(os.getpid(), signal.SIGKILL)", -9),
+        ("resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))", 2),
+    ],
+    ids=["Ctrl-C", "kill", "full disk"],
+)
+def test_a_mishap_while_writing_leaves_the_old_outputs_whole(process, folder, mishap, status):
+    for name in ("r.json", "r.html"):
+        (folder / name).write_text('"old"')
+    before = (
+        "import os, resource, signal\n"
+        f"signal.signal(signal.SIGINT, signal.default_int_handler)\n{mishap}"
+    )
+    env = {"PYTHONDONTWRITEBYTECODE": "1"}
+    done = process("report", "p.csv", "-o", "r.json", "-o", "r.html", before=before, env=env)
+    assert done.returncode == status, done.stderr
+    assert "Traceback" not in done.stderr
+    assert [json.loads((folder / name).read_text()) for name in ("r.json", "r.html")] == ["old"] * 2

@@ -1,0 +1,84 @@
+"""Nothing overlaps or leaves the page, whatever the input."""
+
+import numpy as np
+import pytest
+
+from reportgen.documents.pages import write_page
+from reportgen.documents.pdf import lay_out
+from reportgen.documents.views.page import Page
+from tests import geometry, problems
+
+DOCUMENTS = ["report", "cheatsheet", "card", "compare"]
+CLASSES = [2, 2, 3, 4, 7, 10, 11, 20, 24, 25, 50, 130]
+
+
+def drawn_case(seed):
+    rng = np.random.default_rng(seed)
+    settings = {
+        "classes": int(rng.choice(CLASSES)),
+        "length": int(rng.choice([1, 6, 18, 60, 300])),
+        "scale": int(rng.choice([1, 900, 10**9])),
+        "undefined": bool(rng.random() < 0.3),
+        "slices": int(rng.choice([0, 3, 40])),
+        "scores": bool(rng.random() < 0.5),
+    }
+    look = {
+        "rows": str(rng.choice(["actual", "predicted"])),
+        "paper": str(rng.choice(["a4", "letter"])),
+        "normalize": str(rng.choice(["actual", "predicted", "all"])),
+        "title": "Quarterly review of the model " * int(rng.choice([1, 6])),
+    }
+    return settings, look
+
+
+def written(document, seed, settings, look):
+    result = problems.result_for(document, seed, **settings)
+    return write_page(result, document, Page("pdf", result.options.updated(look)))
+
+
+def assert_sound(document, page):
+    pages = lay_out(page.html).pages
+    assert [fault for each in pages for fault in geometry.page_faults(each)] == []
+    if document == "cheatsheet":
+        assert len(pages) == 2
+    return pages
+
+
+@pytest.mark.parametrize("document", DOCUMENTS)
+@pytest.mark.parametrize("seed", range(12))
+def test_figures_keep_their_text_apart(document, seed):
+    seed += 100 * DOCUMENTS.index(document)
+    drawings = written(document, seed, *drawn_case(seed)).drawings.values()
+    assert [fault for drawing in drawings for fault in geometry.drawing_faults(drawing)] == []
+
+
+@pytest.mark.parametrize("document", DOCUMENTS)
+@pytest.mark.parametrize("seed", range(3))
+def test_pages_keep_their_text_apart(document, seed):
+    seed += 1000 + 100 * DOCUMENTS.index(document)
+    assert_sound(document, written(document, seed, *drawn_case(seed)))
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+@pytest.mark.parametrize("document", ["report", "cheatsheet"])
+def test_two_classes_at_their_most_awkward(document, paper):
+    settings = {"classes": 2, "length": 300, "scale": 10**9, "scores": True, "slices": 3}
+    look = {"paper": paper, "title": "W" * 200, "rows": "predicted"}
+    page = written(document, 7, settings | {"undefined": paper == "letter"}, look)
+    assert_sound(document, page)
+
+
+@pytest.mark.parametrize("classes", [10, 24, 130])
+def test_page_one_stands_alone(classes):
+    settings = {"classes": classes, "length": 18, "scores": True}
+    first, *_ = assert_sound("report", written("report", 3, settings, {"paper": "letter"}))
+    headings = [label for _, label, *_ in first.bookmarks]
+    assert {"Findings", "Confusion matrix", "Most frequent errors"} <= set(headings)
+
+
+def test_the_check_sees_overlap_and_overflow():
+    html = """<p style="position: absolute; top: 0">first</p>
+    <p style="position: absolute; top: 2px">second</p><p style="white-space: nowrap">%s</p>"""
+    found = geometry.page_faults(lay_out(html % ("wide " * 200)).pages[0])
+    assert any("'first' overlaps 'second'" in fault for fault in found)
+    assert any(fault.endswith("is outside") for fault in found)

@@ -1,0 +1,78 @@
+import pytest
+
+import reportgen
+from tests.problems import counted
+
+
+def said(rows, labels=("yes", "no")):
+    record = counted(rows, list(labels)).to_dict()
+    return " ".join(record["findings"] + record["notes"])
+
+
+@pytest.mark.parametrize(
+    ("rows", "phrase"),
+    [
+        ([[70, 20], [30, 880]], "Accuracy beats always predicting no, which would score 91.0%"),
+        ([[3, 2], [2, 4]], "Accuracy is not shown to beat"),
+        ([[80, 10], [200, 710]], "is below that of always predicting no"),
+        ([[80, 10], [200, 710]], "still beat chance"),
+        ([[5, 95], [90, 10]], "look reversed"),
+        ([[50, 50], [2, 98]], "weaker on yes"),
+        ([[3, 1], [2, 200]], "too few samples of yes"),
+        ([[3, 1], [2, 2]], "intervals are rough"),
+        ([[0, 9], [0, 20]], "Precision is undefined for yes"),
+        ([[0, 0], [1, 20]], "Every sample is no"),
+    ],
+)
+def test_what_is_said(rows, phrase):
+    assert phrase in said(rows)
+
+
+def test_nothing_is_claimed_from_a_handful_of_samples():
+    text = said([[1, 3], [2, 2]])
+    assert not [claim for claim in ("reversed", "weaker", "beats", "below") if claim in text]
+
+
+def test_a_class_is_called_weakest_only_where_the_intervals_part():
+    assert "The weakest class is c" in said([[99, 1, 0], [0, 98, 2], [30, 30, 40]], "abc")
+    assert "weakest" not in said([[9, 1, 0], [0, 9, 1], [1, 1, 8]], "abc")
+
+
+def test_a_slice_is_named_only_where_a_test_supports_it():
+    def findings(scale):
+        return reportgen.evaluate(
+            actual=[1, 1, 1, 1, 0, 0],
+            predicted=[1, 0, 1, 0, 0, 0],
+            count=[each * scale for each in (4, 1, 2, 3, 5, 5)],
+            by={"site": list("nnssns")},
+        ).to_dict()["findings"]
+
+    assert any(text.startswith("No slice is shown") for text in findings(1))
+    assert any("worse on site = s" in text for text in findings(50))
+
+
+@pytest.mark.parametrize(
+    ("fixed", "broken", "verdict"),
+    [
+        (30, 5, "new is better than old."),
+        (5, 30, "new is worse than old"),
+        (6, 4, "new is not shown to be better or worse than old."),
+    ],
+)
+def test_the_verdict_follows_mcnemars_test(fixed, broken, verdict):
+    result = reportgen.compare(
+        actual=[1, 1, 1, 0],
+        predicted={"old": [0, 1, 1, 0], "new": [1, 0, 1, 0]},
+        count=[fixed, broken, 50, 50],
+    )
+    assert result.to_dict()["comparisons"]["new"]["verdict"].startswith(verdict)
+
+
+def test_a_better_model_is_still_called_worse_where_it_is():
+    result = reportgen.compare(
+        actual=[0, 1, 1, 0],
+        predicted={"old": [1, 1, 1, 0], "new": [0, 0, 1, 0]},
+        count=[90, 20, 50, 50],
+    )
+    verdict = result.to_dict()["comparisons"]["new"]["verdict"]
+    assert verdict == "new is better than old overall, but worse on class 1."
