@@ -121,7 +121,7 @@ def calibration_error(ranking: Ranking, settings: Settings) -> Estimate:
         return _NO_SAMPLES
     weight, split = binned.count / binned.count.sum(), binned.positives
     value = float(np.sum(weight * np.abs(split.share - binned.mean_score)))
-    smoothed = (split.inside + 1) / (split.size + 2)
+    smoothed = (split.inside + 2) / (split.size + 4)
     errors = weight * np.sqrt(smoothed * (1 - smoothed) / split.size)
     margin = settings.z * math.sqrt(np.sum(errors**2))
     # Noise adds to every bin's gap, so even perfect calibration gives a value above 0. At most it

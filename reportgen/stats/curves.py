@@ -122,7 +122,7 @@ def _thinned(ranking: Ranking) -> tuple[Floats, Outcomes[Floats]]:
         return tp, Outcomes(tp, tp, fp, fp)
     kept = np.ones(len(tp), np.bool_)
     if len(tp) > _STEPS:
-        along_axis = divide(coarse.score - coarse.score[-1], coarse.score[0] - coarse.score[-1])
+        along_axis = np.interp(coarse.score, coarse.score[[-1, 0]], [0, 1])
         drawn = np.stack([divide(tp, tp[-1], 0), divide(fp, fp[-1], 0), tp / (tp + fp), along_axis])
         moves = np.diff(np.floor(drawn * _STEPS)).any(axis=0)
         kept[1:-1] = moves[:-1] | moves[1:]
@@ -154,11 +154,12 @@ def threshold_sweep(ranking: Ranking) -> Sweep:
 
 def histogram(ranking: Ranking, probabilities: bool) -> Histogram:
     """Equal bins that hold their lower edge, as a threshold does."""
-    span = (0, 1) if probabilities else (ranking.score[-1], ranking.score[0])
-    edges = np.histogram_bin_edges([], _HISTOGRAM_BINS, span).astype(np.float64)
-    if probabilities:
-        # So that a score of 0.3 is not just under its own edge.
-        edges = edges.round(12)
+    steps = np.arange(_HISTOGRAM_BINS + 1) / _HISTOGRAM_BINS
+    low, high = (0.0, 1.0) if probabilities else (ranking.score[-1], ranking.score[0])
+    if math.isclose(low, high):
+        pad = max(0.5, abs(low) * 1e-6)
+        low, high = low - pad, high + pad
+    edges = low * (1 - steps) + high * steps
     cuts = [len(ranking.score), *map(ranking.count_from, edges[1:-1]), 0]
     totals = np.array([ranking[start:end].totals for end, start in pairwise(cuts)])
     return Histogram(edges, totals[:, 0], totals[:, 1])

@@ -14,10 +14,10 @@ from reportgen.stats.ranking import Ranking
 from reportgen.stats.settings import Settings
 from reportgen.stats.spread import Pull, Spread, beta_interval
 
-# DeLong's interval is symmetric. It holds given this many samples in each class, and a variance
-# like that of a proportion with this many on its rarer side.
+# DeLong's interval is symmetric. It holds where the rarer class has this many samples, and this
+# many samples' worth both in and out of order.
 _DELONG_SAMPLES = 30
-_DELONG_RARER_SIDE = 15
+_DELONG_EITHER_WAY = 7
 
 
 class Influence(NamedTuple):
@@ -35,6 +35,7 @@ class Area:
     variances: tuple[float, float]
     down: Pull
     up: Pull
+    lone: bool
     bias: float = 0.0
 
 
@@ -70,9 +71,11 @@ def auc_area(ranking: Ranking) -> Area:
     )
     value = in_order / math.prod(ranking.totals)
     # The added sample is of the rarer class, and lands anywhere on its side of the usual place.
-    rarer = min(samples(ranking)) + 1
-    down, up = (Pull(room / 2 / rarer, room**2 / 3 / rarer**2) for room in (-value, 1 - value))
-    return Area(value, _variances(ranking.coarse, auc_influence(ranking.coarse)), down, up)
+    rarer = min(samples(ranking))
+    down, up = (Pull(most / 2, most**2 / 3) for most in np.array([-value, 1 - value]) / (rarer + 1))
+    return Area(
+        value, _variances(ranking.coarse, auc_influence(ranking.coarse)), down, up, rarer < 2
+    )
 
 
 def precision_influence(ranking: Ranking) -> Influence:
@@ -97,11 +100,11 @@ def precision_area(ranking: Ranking) -> Area:
         float(np.sum(block.positives * tp / (tp + fp))) for block, tp, fp in ranking.running()
     )
     value /= positives
-    size = samples(ranking)[0] + 1
+    size = samples(ranking)[0]
     coarse = ranking.coarse
     variances = _variances(coarse, precision_influence(coarse))
-    down, up = Pull.of(-value / size), Pull.of((1 - value) / size)
-    return Area(value, variances, down, up, _precision_bias(coarse))
+    down, up = Pull.of(-value / (size + 1)), Pull.of((1 - value) / (size + 1))
+    return Area(value, variances, down, up, size < 2, _precision_bias(coarse))
 
 
 def _precision_bias(ranking: Ranking) -> float:
@@ -126,11 +129,9 @@ def _variances(ranking: Ranking, influence: Influence) -> tuple[float, float]:
 
 
 def delong_holds(ranking: Ranking, area: Area) -> bool:
-    variance = sum(area.variances)
-    if min(samples(ranking)) < _DELONG_SAMPLES or variance == 0:
-        return False
-    size = area.value * (1 - area.value) / variance
-    return size * min(area.value, 1 - area.value) >= _DELONG_RARER_SIDE
+    rarer = min(samples(ranking))
+    either_way = rarer * min(area.value, 1 - area.value)
+    return rarer >= _DELONG_SAMPLES and either_way >= _DELONG_EITHER_WAY and any(area.variances)
 
 
 def roc_auc(rankings: Iterable[Ranking], settings: Settings) -> Estimate:
@@ -165,18 +166,22 @@ def _macro(
 def _estimate(areas: list[Area], method: str, settings: Settings) -> Estimate:
     count = len(areas)
     positives, negatives = np.sum([area.variances for area in areas], axis=0) / count**2
-    # One class's positive is another's negative. The rankings do not say which, so across classes
-    # the two standard errors add, as they would at worst.
-    variance = positives + negatives + (count > 1) * 2 * math.sqrt(positives * negatives)
+    variance = positives + negatives
+    if count > 1:
+        # One class's positive is another's negative. The rankings do not say which, so the two
+        # standard errors add, as they would at worst.
+        variance += 2 * math.sqrt(positives * negatives)
+        # A class of one sample shows no variance, so what a second sample could do stands in.
+        variance += sum(area.down.square + area.up.square for area in areas if area.lone) / count**2
 
-    def in_any_class(pulls: list[Pull]) -> Pull:
-        mean, square = np.mean(pulls, axis=0)
-        return Pull(mean / count, square / count**2)
+    def strongest(pulls: Iterable[Pull]) -> Pull:
+        pull = max(pulls, key=lambda pull: pull.square)
+        return Pull(pull.mean / count, pull.square / count**2)
 
     spread = Spread(
         variance,
-        in_any_class([area.down for area in areas]),
-        in_any_class([area.up for area in areas]),
+        strongest(area.down for area in areas),
+        strongest(area.up for area in areas),
         sum(area.bias for area in areas) / count,
     )
     value = sum(area.value for area in areas) / count

@@ -86,10 +86,10 @@ def exact_lower(split: Split, z: Numbers) -> Floats:
 def mid_p_lower(split: Split, z: Numbers) -> Floats:
     """A closed form near the mid-p lower limit, which dips less than Wilson's near 0 and 1.
 
-    It is the quantile of Beta(inside + 1/3, outside + 2/3), by a normal law for the cube root of
+    It is the quantile of Beta(inside + 1/4, outside + 3/4), by a normal law for the cube root of
     the odds.
     """
-    a, b = split.inside + 1 / 3, split.outside + 2 / 3
+    a, b = split.inside + 1 / 4, split.outside + 3 / 4
     spread_a, spread_b = 1 / (9 * a), 1 / (9 * b)
     centre_a, centre_b = 1 - spread_a, 1 - spread_b
     room = np.maximum(centre_a**2 - np.square(z) * spread_a, 0)

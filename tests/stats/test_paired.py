@@ -1,0 +1,89 @@
+import itertools
+
+import numpy as np
+import pytest
+from statsmodels.stats.contingency_tables import mcnemar
+
+from reportgen.stats.catalogue import CATALOGUE
+from reportgen.stats.joint import Joint
+from reportgen.stats.measure import Settings, measure_matrix
+from reportgen.stats.paired import changes, differences, worse_classes, worse_slices
+from tests.stats.samples import EVERYTHING, assert_sound, joint_of, numbers, random_labels
+
+
+def moves(fixed, broken, same=50, classes=3):
+    """Samples of class 0 that the model fixed, broke, or got right like the baseline."""
+    count = np.array([fixed, broken, same], float)
+    cells = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0]])
+    return Joint(classes, *cells[:, count > 0], count[count > 0])
+
+
+@pytest.mark.parametrize(
+    ("fixed", "broken"), list(itertools.product([0, 1, 3, 6, 14, 15, 200], [0, 1, 5, 163]))
+)
+def test_mcnemar_matches_statsmodels_and_the_accuracy_interval(fixed, broken):
+    joint = moves(fixed, broken)
+    ours = changes(joint)
+    assert (ours.fixed, ours.broken) == (fixed, broken)
+    assert ours.mcnemar_p == pytest.approx(mcnemar([[50, broken], [fixed, 0]]).pvalue)
+    accuracy = differences(joint, Settings())["accuracy"]
+    assert (accuracy.low < 0 < accuracy.high) == (ours.mcnemar_p > 0.05)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_a_difference_is_the_model_minus_the_baseline(classes):
+    joint = joint_of(classes, *random_labels(0, classes))
+    old, new = (measure_matrix(joint.matrix(each), EVERYTHING) for each in joint.predictions)
+    ours = differences(joint, EVERYTHING)
+    assert list(ours) == list(new)
+    for id, estimate in ours.items():
+        assert estimate.value == pytest.approx(new[id].value - old[id].value, abs=1e-12), id
+        assert (estimate.low is None) == (id in ("prevalence", "no_information_rate"))
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("seed", range(16))
+def test_tiny_huge_and_unanswered_pairs_are_sound(seed, classes):
+    random = np.random.default_rng(seed)
+    actual = random.integers(classes, size=seed % 8)
+    predictions = random.integers(classes + 1, size=(2, len(actual)))
+    joint = Joint(classes, actual, *predictions, random.choice([1, 1, 1e12], len(actual)))
+    for id, estimate in differences(joint, EVERYTHING).items():
+        assert_sound(estimate, CATALOGUE[id].difference_range)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_agreeing_on_every_sample_does_not_prove_models_equal(classes):
+    actual, predicted, _, _ = random_labels(0, classes)
+    ours = differences(joint_of(classes, actual, predicted, predicted), Settings())
+    for id in ("accuracy", "mcc", "macro_f1"):
+        assert -0.04 < ours[id].low < ours[id].value == 0 < ours[id].high < 0.04
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_scaling_the_weights_changes_nothing(classes):
+    *labels, weight = random_labels(0, classes, 60)
+
+    def measured(weight):
+        joint = joint_of(classes, *labels, weight)
+        return numbers(differences(joint, EVERYTHING)) | {"p": changes(joint).mcnemar_p}
+
+    assert measured(weight * 0.01) == pytest.approx(measured(weight))
+    assert measured(np.full(60, 0.3)) == pytest.approx(measured(None))
+
+
+def test_an_undefined_difference_names_the_model():
+    ours = differences(joint_of(2, [0, 1], [0, 1], [1, 1]), Settings())
+    assert ours["precision"].reason == "for the model, no positive predictions"
+
+
+def test_worse_allows_for_the_number_tested():
+    doubtful, clear, better, even = moves(0, 7), moves(2, 30), moves(30, 2), moves(3, 3)
+    assert worse_slices([better, doubtful, clear, moves(0, 0)], Settings()) == [2, 1]
+    assert worse_slices([doubtful, clear, *[even] * 5], Settings()) == [1]
+    assert worse_slices([], Settings()) == []
+
+
+def test_worse_classes_are_those_that_lost_recall():
+    cells = np.array([[0, 1, 2, 2], [1, 1, 2, 0], [0, 3, 0, 2]])
+    assert worse_classes(Joint(3, *cells, np.array([20.0, 12, 5, 4])), Settings()) == [1]
