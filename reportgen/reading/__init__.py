@@ -1,24 +1,45 @@
 """Formats, column roles, labels and the tally: the only package that sees rows.
 
+    sources/  ->  Table  ->  roles  ->  reduction  ->  Records  ->  counting  ->  Tally
+
 Polars loads on the first call, so that importing the result types costs nothing.
 """
 
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from reportgen.options import Options
-from reportgen.reading.tally import Tally
+from reportgen.reading import paths
+from reportgen.reading.tally import Models, Tally
 
-__all__ = ["input_files", "read"]
+__all__ = ["input_files", "read", "read_models"]
 
 
 def read(data: Any, options: Options, arrays: Mapping[str, Any] | None = None) -> Tally:
-    """Count one model's predictions."""
-    from reportgen.reading.counting import count
+    """Count one model's predictions.
 
-    return count(data, options, arrays or {})
+    `data` is a path, a table or None. `arrays` holds values in place of column names, by role.
+    """
+    from reportgen.reading import counting, loading, screening
+
+    records, options = loading.load(data, options, arrays or {})
+    return counting.count([screening.without_repeated_headers(records)], options).tallies[0]
+
+
+def read_models(
+    inputs: Sequence[Any] | Mapping[str, Any],
+    options: Options,
+    arrays: Mapping[str, Any] | None = None,
+) -> Models:
+    """Count several models' predictions on the same samples. The first is the baseline."""
+    from reportgen.reading import models
+
+    return models.read_models(inputs, options, arrays or {})
 
 
 def input_files(data: Any, options: Options) -> list[Path]:
-    return [Path(data)] if isinstance(data, str | Path) else []
+    """Every file that reading will open."""
+    given = [each for each in (data, options.actual_file) if isinstance(each, str | os.PathLike)]
+    return [file for each in given for file in paths.files_of(Path(each))]

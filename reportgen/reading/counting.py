@@ -1,44 +1,101 @@
-"""Count a plain CSV file."""
+"""From records to tallies. One model goes the same way as several."""
 
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
-import polars as pl
 
-from reportgen.reading.tally import Rows, Slice, Source, Tally
+from reportgen.options import Options
+from reportgen.reading import spelling
+from reportgen.reading.cell_sums import Cells, sum_cells, sum_slices
+from reportgen.reading.class_scores import ClassScores
+from reportgen.reading.classes import ClassOrder, known_classes, order_classes
+from reportgen.reading.label_checks import check_labels
+from reportgen.reading.lone_score import LoneScore
+from reportgen.reading.predictions import Predictions, Predictor
+from reportgen.reading.records import Account, Codes, Records
+from reportgen.reading.screening import screen
+from reportgen.reading.slicing import sliced
+from reportgen.reading.tally import Classes, Rows, Slice, Tally
+from reportgen.reading.vocabulary import Vocabulary
 from reportgen.stats.matrix import Matrix
-from reportgen.stats.ranking import many_class_scores, two_class_scores
 
 
-def count(data, options, arrays):
-    if options.tp is not None:
-        matrix = Matrix.from_rows([[options.tp, options.fn], [options.fp, options.tn]])
-        labels = options.labels or ("positive", "negative")
-        return Tally(labels, matrix, Rows(int(matrix.total)), Source("counts"))
-    frame = pl.read_csv(data, infer_schema=False, glob=False)
-    columns = (options.actual or "actual", (options.predicted or ("predicted",))[0])
-    labels = sorted({*frame[columns[0]], *frame[columns[1]]})
-    positive = options.positive or ("1" if labels == ["0", "1"] else None)
-    labels.sort(key=lambda label: label != positive)
-    actual, predicted = (frame[c].cast(pl.Enum(labels)).to_physical().to_numpy() for c in columns)
+@dataclass(frozen=True, eq=False)
+class Counted:
+    """Each model's tally, and what is needed to pair them: the records used, as classes."""
 
-    def part(kept):
-        matrix = Matrix.of(len(labels), actual[kept], predicted[kept], np.ones(kept.sum()))
-        return Slice(Rows(int(kept.sum())), matrix)
+    tallies: list[Tally]
+    records: Records
+    actual: Codes
+    predictions: list[Predictions]
 
-    whole = part(np.ones(len(frame), bool))
-    slices = {
-        by: {value: part((frame[by] == value).to_numpy()) for value in frame[by].unique().sort()}
-        for by in options.by
-    }
-    named = options.score or [c for c in frame.columns if c == "score" or c.startswith("prob")]
-    scores, classes = None, None
-    if named:
-        table = frame.select(named).cast(pl.Float64).to_numpy()
-        if len(labels) == 2:
-            scores = two_class_scores(table[:, 0], actual == 0, probabilities=True)
-        else:
-            scores = many_class_scores(table, actual, probabilities=True)
-    roles = {"actual": columns[:1], "predicted": columns[1:], "score": tuple(named)}
-    source = Source(Path(data).name, None, roles)
-    return Tally(tuple(labels), whole.matrix, whole.rows, source, False, classes, slices, scores)
+
+def count(models: Sequence[Records], options: Options) -> Counted:
+    """The models' records are in one order. The first holds the labels, amounts and slices."""
+    account = Account()
+    screened = screen(models, options, account)
+    models = [sliced(models[0], options, account), *models[1:]]
+    skipped = models[0].take(screened.skipped)
+    if skipped.size:
+        models = [records.take(~screened.skipped) for records in models]
+    vocabulary = Vocabulary(models, screened.empty, options, account)
+    check_labels(vocabulary, account)
+    labels = known_classes(vocabulary)
+    predictors = [Predictor(records, labels, vocabulary, options) for records in models]
+    read = [predictor.read for predictor in predictors]
+    owners = {owner for each in read if isinstance(each, ClassScores) for owner in each.owners}
+    if unseen := owners - set(labels):
+        labels = spelling.natural_order([*labels, *unseen])
+        account.choices.append("Classes that have scores but no samples were kept.")
+    named = {each.owner for each in read if isinstance(each, LoneScore) and each.owner}
+    order = order_classes(labels, named, vocabulary, options, account)
+    of_every_class = order.codes(vocabulary.actual)
+    actual = order.evaluated(of_every_class)
+    predictions = [predictor.predict(order, actual) for predictor in predictors]
+    tallies = [
+        replace(
+            _tally(models[0], skipped, order, of_every_class, predicted),
+            source=records.source,
+            choices=(*records.choices, *account.choices, *predictor.account.choices),
+            notes=(*records.notes, *account.notes, *predictor.account.notes),
+        )
+        for records, predictor, predicted in zip(models, predictors, predictions, strict=True)
+    ]
+    return Counted(tallies, models[0], actual, predictions)
+
+
+def _tally(
+    records: Records, skipped: Records, order: ClassOrder, actual: Codes, predicted: Predictions
+) -> Tally:
+    size, every = len(order.labels), len(order.every)
+    axes, shape = [order.evaluated(actual), predicted.codes], [size, size + 1]
+    all_classes = None
+    if order.against_rest and predicted.of_every_class is not None:
+        cells = sum_cells(records, [actual, predicted.of_every_class], [every, every + 1])
+        all_classes = Classes(order.every, _matrix(every, cells))
+    slices = {}
+    for name, by in records.by.items():
+        left_out = np.bincount(skipped.by[name].codes, skipped.samples, len(by.values))
+        slices[name] = {
+            by.values[at]: Slice(
+                Rows(int(cells.samples.sum()), int(left_out[at])), _matrix(size, cells)
+            )
+            for at, cells in sum_slices(records, by, axes, shape)
+        }
+    return Tally(
+        order.labels,
+        _matrix(size, sum_cells(records, axes, shape)),
+        Rows(records.total, skipped.total),
+        records.source,
+        positive_guessed=order.guessed,
+        all_classes=all_classes,
+        slices=slices,
+        scores=predicted.scores,
+        threshold=predicted.threshold,
+    )
+
+
+def _matrix(size: int, cells: Cells) -> Matrix:
+    actual, predicted = cells.axes
+    return Matrix.of(size, actual, predicted, cells.amount, cells.square)

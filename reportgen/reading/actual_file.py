@@ -1,0 +1,100 @@
+"""--actual-file: the true labels are in a second file."""
+
+from dataclasses import replace
+
+from reportgen.errors import InputError
+from reportgen.options import Options
+from reportgen.reading import names, pairing
+from reportgen.reading.conditions import applies_to, restricted
+from reportgen.reading.records import Records
+from reportgen.reading.reduction import reduce
+from reportgen.reading.roles import Finder
+from reportgen.reading.sources import open_table
+from reportgen.reading.stacks import unstacked
+from reportgen.reading.table import Table
+
+
+def with_actual_file(
+    table: Table, options: Options, each_model: tuple[Options, ...], keys: tuple[str, ...]
+) -> list[Records]:
+    """Each model's records with the actual labels, and any other role that only that file has."""
+    pairing.require_local(table)
+    truth = open_table(options.actual_file, options)
+    ours, theirs = _options_for_each(table, truth, options)
+    table, truth = restricted(table, ours.where), restricted(truth, theirs.where)
+    for each in (table, truth):
+        if each.sample.is_empty():
+            raise InputError(f"{each.name!r} has no rows.")
+    in_truth, in_table = Finder(truth, theirs), Finder(table, ours)
+    actual = _lone_label_column(in_truth) or in_truth.actual()
+    labels = in_truth.labels(actual)
+    models = tuple(in_table.outputs(each, actual, labels, apart=True) for each in each_model)
+    outputs = [name for model in models for name in (model.predicted, *model.scores)]
+    checks = pairing.possible_ids(table, truth, [actual, *outputs])
+    roles = replace(in_table.shared_roles(), models=models)
+    roles = replace(roles, keys=roles.keys or tuple(dict.fromkeys((*keys, *checks))))
+    truth_roles = replace(in_truth.shared_roles(), actual=actual, stack=None)
+    truth_roles = replace(truth_roles, keys=truth_roles.keys or checks)
+    (labelled,) = reduce(truth, truth_roles, keep_rows=True, keep_unwanted=True)
+    found = reduce(table, roles, keep_rows=True, keep_unwanted=True)
+    return [_joined(one, labelled, options) for each in found for one in unstacked(each, options)]
+
+
+def _options_for_each(table: Table, truth: Table, options: Options) -> tuple[Options, Options]:
+    """The options for INPUT and for the second file. A column that both have is INPUT's."""
+
+    def only_there(name: str | None) -> bool:
+        return name in truth.columns and name not in table.columns
+
+    there = tuple(each for each in options.where if applies_to(truth, each))
+    ours = replace(
+        options,
+        actual=None,
+        count="none" if only_there(options.count) else options.count,
+        weight=None if only_there(options.weight) else options.weight,
+        by=tuple(name for name in options.by if not only_there(name)),
+        where=tuple(each for each in options.where if applies_to(table, each) or each not in there),
+    )
+    theirs = Options(
+        actual=options.actual,
+        id=options.id,
+        count=options.count if only_there(options.count) else "none",
+        weight=options.weight if only_there(options.weight) else None,
+        by=tuple(filter(only_there, options.by)),
+        where=there,
+    )
+    return ours, theirs
+
+
+def _lone_label_column(finder: Finder) -> str | None:
+    others = (*finder.options.by, *finder.table.where)
+    rest = [name for name in finder.free if name not in others and not names.is_id(name)]
+    return rest[0] if len(rest) == 1 and finder.options.actual is None else None
+
+
+def _joined(records: Records, truth: Records, options: Options) -> Records:
+    called = (repr(records.table.name), repr(truth.table.name))
+    records, truth = pairing.paired(records, truth, options.id is not None, called)
+    how = "line by line" if options.id is None else f"on {next(iter(records.keys))!r}"
+    weighted = truth if truth.weight is not None else records
+    counted = truth if truth.samples is not None else records
+    weight, square = weighted.weight, weighted.square
+    if weight is not None and square is not None and counted is not weighted:
+        scale = 1 if counted.samples is None else counted.samples
+        weight, square = weight * scale, square * scale
+    by = {**records.by, **truth.by}
+    columns = {**truth.source.columns, **records.source.columns}
+    return replace(
+        records,
+        source=replace(records.source, columns=columns, actual_file=truth.source),
+        actual=truth.actual,
+        by={name: by[name] for name in (*options.by, *by) if name in by},
+        samples=counted.samples,
+        weight=weight,
+        square=square,
+        choices=(
+            *dict.fromkeys((*records.choices, *truth.choices)),
+            f"The actual labels came from {truth.table.name!r}, paired {how}.",
+        ),
+        notes=(*records.notes, *truth.notes),
+    )

@@ -1,0 +1,86 @@
+"""Values passed from Python in place of column names, as columns of a table."""
+
+from collections.abc import Mapping, Sequence, Sized
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from reportgen.errors import InputError, OptionError
+from reportgen.options import Options
+from reportgen.reading.sources.memory import (
+    IN_MEMORY,
+    require_same_index,
+    require_same_length,
+    table_of_columns,
+)
+from reportgen.reading.table import ROW, Table
+
+_SEVERAL = ("predicted", "score", "by")
+
+
+def with_arrays(
+    data: Any, table: Table | None, arrays: Mapping[str, Any], options: Options
+) -> tuple[Table, Options]:
+    """The table with a column for each array, and options that name those columns."""
+    columns: dict[str, Any] = {}
+    named: dict[str, Any] = {}
+    for role, given in arrays.items():
+        added = []
+        for name, values in _columns_of(role, given).items():
+            while name in columns or (table and name in table.columns):
+                name = f"{name} ({role})"
+            columns[name] = _sequence(name, values)
+            added.append(name)
+        if len(added) != 1 and role not in _SEVERAL:
+            raise OptionError(f"{role}= takes one value per sample, not {len(added)} columns.")
+        named[role] = tuple(added) if role in _SEVERAL else added[0]
+    require_same_index({IN_MEMORY: data, **columns})
+    own = table_of_columns(IN_MEMORY, columns)
+    return own if table is None else _beside(table, own), replace(options, **named)
+
+
+def _columns_of(role: str, given: Any) -> dict[str, Any]:
+    if isinstance(given, Mapping):
+        return {str(name).strip(): values for name, values in given.items()}
+    if hasattr(given, "column_names"):
+        return {name: given[name] for name in given.column_names}
+    if hasattr(given, "columns"):
+        return {str(name).strip(): given[name] for name in given.columns}
+    name = getattr(given, "name", None)
+    is_told_by_name = role in ("by", "score") and isinstance(name, str) and name.strip()
+    return {name.strip() if is_told_by_name and name else role: given}
+
+
+def _sequence(name: str, values: Any) -> Any:
+    if isinstance(values, set | frozenset | bytes | str | Mapping):
+        raise InputError(f"{name!r} is a {type(values).__name__}. Pass a list, array or Series.")
+    try:
+        is_sequence = isinstance(values, Sized) and hasattr(values, "__getitem__")
+        return values if is_sequence and len(values) >= 0 else list(values)
+    except TypeError:
+        raise InputError(f"{name!r} is a single value. Pass one for each sample.") from None
+
+
+def _beside(table: Table, own: Table) -> Table:
+    if table.remote:
+        raise OptionError(f"The rows of a {table.name} have no order. Pass column names.")
+    rows = len(table.fetch(table.every_row(table.columns[:1])))
+    require_same_length(
+        {table.name: rows, own.columns[0]: len(own.scan(own.columns[:1]).collect())}
+    )
+
+    def scan(wanted: Sequence[str]) -> pl.LazyFrame:
+        theirs = table.scan([name for name in wanted if name in table.columns] or table.columns[:1])
+        return beside(theirs, own.scan([name for name in wanted if name in own.columns]))
+
+    def beside(theirs: pl.LazyFrame, ours: pl.LazyFrame) -> pl.LazyFrame:
+        return theirs.with_columns(ours.drop(ROW).collect().get_columns())
+
+    def scan_head(count: int) -> pl.LazyFrame:
+        theirs = (
+            table.scan_head(count) if table.scan_head else table.scan(table.columns).head(count)
+        )
+        return beside(theirs, own.scan(own.columns).head(count))
+
+    return replace(table, columns=(*table.columns, *own.columns), scan=scan, scan_head=scan_head)

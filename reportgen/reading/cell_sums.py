@@ -1,0 +1,61 @@
+"""Add up records by slice and class."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from reportgen.reading.records import Codes, Column, Records
+from reportgen.stats.arrays import Floats, Ints
+
+_MOST_DENSE_CELLS = 1 << 20
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """The cells that hold samples: their position on each axis, and what they add up to."""
+
+    axes: tuple[Ints, ...]
+    samples: Floats
+    amount: Floats
+    square: Floats | None
+
+    def part(self, at: slice | np.ndarray, axes: tuple[Ints, ...]) -> "Cells":
+        square = None if self.square is None else self.square[at]
+        return Cells(tuple(axis[at] for axis in axes), self.samples[at], self.amount[at], square)
+
+
+def sum_cells(records: Records, axes: Sequence[Codes], shape: Sequence[int]) -> Cells:
+    key = axes[0].astype(np.int64)
+    for axis, length in zip(axes[1:], shape[1:], strict=True):
+        key *= length
+        key += axis
+    keys = None
+    if math.prod(shape) > _MOST_DENSE_CELLS:
+        keys, key = np.unique(key, return_inverse=True)
+    samples = np.bincount(key, records.samples).astype(np.float64)
+    filled = np.flatnonzero(samples)
+
+    def summed(amounts: Floats | None) -> Floats | None:
+        return None if amounts is None else np.bincount(key, amounts)[filled].astype(np.float64)
+
+    weight = summed(records.weight)
+    return Cells(
+        tuple(np.unravel_index(filled if keys is None else keys[filled], shape)),
+        samples[filled],
+        samples[filled] if weight is None else weight,
+        summed(records.square),
+    )
+
+
+def sum_slices(
+    records: Records, by: Column, axes: Sequence[Codes], shape: Sequence[int]
+) -> Iterator[tuple[int, Cells]]:
+    """The cells of each slice that has any weight, with the slice's position."""
+    cells = sum_cells(records, [by.codes, *axes], [len(by.values), *shape])
+    bounds = np.searchsorted(cells.axes[0], np.arange(len(by.values) + 1))
+    for index, (start, stop) in enumerate(pairwise(bounds)):
+        if cells.amount[start:stop].any():
+            yield index, cells.part(slice(start, stop), cells.axes[1:])

@@ -1,0 +1,201 @@
+"""A score for every class: which is whose, and whether they are probabilities."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.errors import InputError, listing
+from reportgen.reading import names, spelling
+from reportgen.reading.classes import ClassOrder
+from reportgen.reading.records import Account, Records, ScoreTable
+from reportgen.reading.score_columns import are_positions, class_key
+from reportgen.reading.vocabulary import Spellings, Vocabulary
+from reportgen.stats.arrays import Floats
+
+_CLEARLY_BETTER = 0.1
+_CHECKED_RECORDS = 100_000
+
+
+class UnusableScores(InputError):  # noqa: N818
+    """The scores cannot be used. That is a refusal only if something depends on them."""
+
+
+@dataclass(frozen=True, eq=False)
+class ClassScores:
+    """A column of `values` for each of `owners`. Classes that --rename merged have several."""
+
+    owners: list[str]
+    values: Floats
+    probabilities: bool
+
+    def table(self, order: ClassOrder) -> Floats:
+        """A column for each class in order. One that has no scores is the least likely."""
+        if tuple(self.owners) == order.every:
+            return self.values
+        least = 0 if self.probabilities else self.values.min()
+        table = np.full((len(self.values), len(order.every)), least, float, order="F")
+        combine = np.add if self.probabilities else np.maximum
+        for owner, column in zip(self.owners, self.values.T, strict=True):
+            target = table[:, order.index[owner]]
+            combine(target, column, out=target)
+        return np.minimum(table, 1, out=table) if self.probabilities else table
+
+
+class ClassNames:
+    """Finds the class in a column's name, as it is spelt before or after --rename."""
+
+    def __init__(self, labels: Iterable[str], vocabulary: Vocabulary) -> None:
+        self._exact = {
+            each.written[text]: label
+            for each in vocabulary.columns
+            for text, label in each.classes.items()
+        }
+        self._exact = {label: label for label in labels} | self._exact
+        alike = defaultdict(set)
+        for text, label in self._exact.items():
+            alike[class_key(text)].add(label)
+        self._alike = {key: found.pop() for key, found in alike.items() if len(found) == 1}
+
+    def find(self, text: str) -> str | None:
+        return self._exact.get(spelling.clean(text)) or self._alike.get(class_key(text))
+
+    def in_name(self, column: str) -> str | None:
+        readings = names.class_readings(column)
+        texts = (text for pattern, text in readings if pattern or not spelling.is_number(text))
+        return next(filter(None, map(self.find, texts)), None)
+
+
+def class_scores(
+    records: Records, labels: list[str], vocabulary: Vocabulary, account: Account
+) -> ClassScores:
+    scores = records.scores
+    assert scores is not None
+    values, probabilities = _as_probabilities(scores, account)
+    needed = vocabulary.actual.labels
+    finder = ClassNames(labels, vocabulary)
+    readings = [] if scores.is_list else _shared_readings(scores.columns)
+    for texts in readings:
+        owners = [finder.find(text) for text in texts]
+        if needed <= set(owners) and not (are_positions(texts) and _is_shifted(texts, labels)):
+            return _by_name(texts, owners, values, probabilities, vocabulary)
+    numbered = next((texts for texts in readings if are_positions(texts)), None)
+    if numbered:
+        values = values[:, np.argsort([int(text) for text in numbered])]
+    if not (scores.is_list or numbered or (scores.given and probabilities)):
+        raise UnusableScores(
+            f"The columns {listing(scores.columns)} are not named after the classes "
+            f"{listing(labels)}. Give one --score, or one for each class; for one per model, use "
+            "reportgen compare."
+        )
+    predicted = vocabulary.predicted.get(records)
+    found = ClassScores(_by_position(scores, labels, vocabulary, predicted), values, probabilities)
+    if predicted is not None:
+        _require_agreement(found, predicted, scores)
+    account.choices.append(f"The scores were read in the order {listing(found.owners, 6)}.")
+    return found
+
+
+def _is_shifted(texts: Sequence[str], labels: Sequence[str]) -> bool:
+    """Whether the classes count from 1 and the columns from 0."""
+    return set(labels) == {str(at + 1) for at in range(len(texts))}
+
+
+def _shared_readings(columns: Sequence[str]) -> list[list[str]]:
+    """For each pattern that all the names follow, the class in each."""
+    each = [dict(names.class_readings(column)) for column in columns]
+    patterns = [pattern for pattern in each[0] if all(pattern in readings for readings in each)]
+    return [[readings[pattern] for readings in each] for pattern in patterns]
+
+
+def _by_name(
+    texts: Sequence[str],
+    owners: Sequence[str | None],
+    values: Floats,
+    probabilities: bool,
+    vocabulary: Vocabulary,
+) -> ClassScores:
+    """A column of no known class is one with no samples, unless the others sum to 1 without it."""
+    known = [at for at, owner in enumerate(owners) if owner]
+    if len(known) < len(owners) and not probabilities and _sum_to_one(values[:, known]):
+        return ClassScores([owner for owner in owners if owner], values[:, known], True)
+    found = [owner or spelling.clean(text) for owner, text in zip(owners, texts, strict=True)]
+    if vocabulary.declared and (others := set(found) - set(vocabulary.declared)):
+        raise UnusableScores(f"There are scores for {listing(sorted(others))}: add it to --labels.")
+    return ClassScores(found, values, probabilities)
+
+
+def _by_position(
+    scores: ScoreTable, labels: list[str], vocabulary: Vocabulary, predicted: Spellings | None
+) -> list[str]:
+    width = scores.values.shape[1]
+    if len(vocabulary.declared) == width:
+        return vocabulary.declared
+    # The model saw the classes as they were spelt before --rename.
+    for each in filter(None, (predicted, vocabulary.actual)):
+        classes = {each.written[text]: label for text, label in each.classes.items()}
+        if len(classes) == width and vocabulary.actual.labels <= set(classes.values()):
+            return [classes[text] for text in spelling.scikit_learn_order(classes)]
+    if not vocabulary.declared:
+        if len(labels) == width:
+            return spelling.scikit_learn_order(labels)
+        indices = [str(at) for at in range(width)]
+        if "0" in labels and set(labels) <= set(indices):
+            return indices
+    raise UnusableScores(
+        f"There are {width:,} scores a row in {listing(scores.columns)}, and {len(labels):,} "
+        "classes. Give the class of each position with --labels."
+    )
+
+
+def _require_agreement(found: ClassScores, predicted: Spellings, scores: ScoreTable) -> None:
+    """Refuse an order of positions that the predicted labels speak against."""
+    order = ClassOrder(tuple(dict.fromkeys([*found.owners, *predicted.labels])), None)
+    step = -(-len(found.values) // _CHECKED_RECORDS)
+    codes, values = order.codes(predicted)[::step], found.values[::step]
+    answered = codes < len(order.every)
+    codes, values = codes[answered], values[answered]
+    owners = np.array([order.index[owner] for owner in found.owners])
+    if len(order.every) == len(owners) == 2 and len(np.unique(codes)) == 2:
+        # A tuned threshold may set most predictions against the higher score, but not their trend.
+        lead = values[:, 0] - values[:, 1]
+        wrong = lead[codes == owners[0]].mean() < lead[codes == owners[1]].mean()
+    else:
+        top = owners[values.argmax(axis=1)]
+        pairs, counts = np.unique(top * len(order.every) + codes, return_counts=True)
+        best, used = 0, set[tuple[str, int]]()
+        for at in np.argsort(-counts):
+            position, label = divmod(int(pairs[at]), len(order.every))
+            if used.isdisjoint(both := {("position", position), ("label", label)}):
+                best, used = best + counts[at], used | both
+        wrong = best - (top == codes).sum() > _CLEARLY_BETTER * len(codes)
+    if wrong:
+        raise InputError(
+            f"The scores in {listing(scores.columns)} are not in the order "
+            f"{listing(found.owners, 6)}: another agrees better with {predicted.column.name!r}. "
+            "Give the class of each position with --labels."
+        )
+
+
+def _as_probabilities(scores: ScoreTable, account: Account) -> tuple[Floats, bool]:
+    values = scores.values
+    if _sum_to_one(values) and not names.is_logit(scores.columns[0]):
+        return values, True
+    # Votes and percentages are never negative, and have the same total in every row.
+    totals = values.sum(axis=1)
+    are_parts = values.min() >= 0 and (values.max() <= 1 or np.ptp(totals) <= 0.02 * totals.max())
+    if names.is_logit(scores.columns[0]) or (scores.is_list and not are_parts):
+        account.choices.append("The scores are logits, and went through softmax.")
+        odds = np.exp(values - values.max(axis=1, keepdims=True))
+        return np.divide(odds, odds.sum(axis=1, keepdims=True), out=odds), True
+    return values, False
+
+
+def _sum_to_one(values: Floats) -> bool:
+    first = values[:1000]
+    decimals = next((at for at in (2, 3, 4) if np.allclose(first, first.round(at), 0, 1e-7)), 9)
+    rounding = min(max(values.shape[1] * 0.5 * 10.0**-decimals, 0.005), 0.05) + 1e-9
+    totals = values.sum(axis=1)
+    in_range = values.min() >= 0 and values.max() <= 1 + 1e-6
+    return bool(in_range and totals.min() >= 1 - rounding and totals.max() <= 1 + rounding)

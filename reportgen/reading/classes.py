@@ -1,0 +1,111 @@
+"""The order of the classes, and which is positive."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.errors import OptionError, listing, suggestion
+from reportgen.options import Options
+from reportgen.reading import spelling
+from reportgen.reading.records import Account, Codes
+from reportgen.reading.vocabulary import Spellings, Vocabulary
+
+
+@dataclass(frozen=True)
+class ClassOrder:
+    """`every` class in order. Of two the positive is first; among more it keeps its place."""
+
+    every: tuple[str, ...]
+    positive: str | None
+    guessed: bool = False
+
+    @property
+    def against_rest(self) -> bool:
+        return self.positive is not None and len(self.every) > 2
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The classes that are evaluated."""
+        if self.positive is None or not self.against_rest:
+            return self.every
+        return self.positive, f"not {self.positive}"
+
+    @cached_property
+    def index(self) -> Mapping[str, int]:
+        return {label: at for at, label in enumerate(self.every)}
+
+    def codes(self, spellings: Spellings) -> Codes:
+        """Each record's position in `every`, or one past the end where it has no label."""
+        numbers = dict.fromkeys(spellings.column.texts, len(self.every))
+        numbers |= {text: self.index[label] for text, label in spellings.classes.items()}
+        return spellings.column.recoded(numbers)
+
+    def evaluated(self, codes: Codes) -> Codes:
+        """Positions in `every` as positions in `labels`."""
+        if self.positive is None or not self.against_rest:
+            return codes
+        lookup = np.ones(len(self.every) + 1, np.int8)
+        lookup[self.index[self.positive]], lookup[-1] = 0, 2
+        return lookup[codes]
+
+
+def known_classes(vocabulary: Vocabulary) -> list[str]:
+    """The classes in order. One of a conventional pair implies the other."""
+    labels = vocabulary.declared or spelling.natural_order(vocabulary.present)
+    if len(labels) == 1 and (other := spelling.opposite(labels[0])):
+        return spelling.natural_order([*labels, other])
+    return labels
+
+
+def order_classes(
+    labels: list[str],
+    scored: Collection[str],
+    vocabulary: Vocabulary,
+    options: Options,
+    account: Account,
+) -> ClassOrder:
+    """`scored` holds the classes that lone score columns are named after."""
+    if options.ordinal and not vocabulary.declared and not all(map(spelling.is_number, labels)):
+        raise OptionError(
+            f"--ordinal needs the order of {listing(labels, 6)}. Give it with --labels, from the "
+            "lowest class to the highest."
+        )
+    positive, guessed = _given_positive(labels, vocabulary, options), False
+    if len(labels) == 1:
+        positive, labels = labels[0], [labels[0], f"not {labels[0]}"]
+        account.notes.append(f"The only class is {positive!r}. Name the others with --labels.")
+    if len(labels) > 2:
+        if positive is not None:
+            account.choices.append(f"{positive!r} stands against all other classes together.")
+        return ClassOrder(tuple(labels), positive)
+    if positive is None:
+        if positive := spelling.conventional_positive(labels):
+            account.choices.append(f"{positive!r} is the positive class, by convention.")
+        elif len(scored) == 1:
+            (positive,) = scored
+            account.choices.append(f"{positive!r} is the positive class: the score is named so.")
+        else:
+            positive, guessed = _rarer(labels, vocabulary.actual), True
+            account.notes.append(
+                f"{positive!r} was taken as the positive class, as it is no more common than the "
+                "other. Choose it with --positive."
+            )
+    return ClassOrder((positive, *(each for each in labels if each != positive)), positive, guessed)
+
+
+def _given_positive(labels: list[str], vocabulary: Vocabulary, options: Options) -> str | None:
+    if options.positive is None:
+        return None
+    if found := vocabulary.find(options.positive, labels):
+        return found
+    raise OptionError(
+        f"--positive {options.positive!r} is not a class.{suggestion(options.positive, labels)} "
+        f"The classes are {listing(labels)}; --labels adds one that has no samples."
+    )
+
+
+def _rarer(labels: list[str], actual: Spellings) -> str:
+    codes = ClassOrder(tuple(labels), None).codes(actual)
+    return labels[int(np.bincount(codes, actual.records.samples, 2)[:2].argmin())]

@@ -1,0 +1,160 @@
+"""Inputs that are counted already: a matrix, or its four cells."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from reportgen.errors import InputError, OptionError, listing
+from reportgen.options import Options, flag_of
+from reportgen.reading import cells, spelling
+from reportgen.reading.records import Column, Records
+from reportgen.reading.table import ROW, Table, table_of
+from reportgen.reading.tally import Source
+from reportgen.stats.arrays import Floats
+
+FOUR_COUNTS = ("tp", "fn", "fp", "tn")
+_MARGIN = re.compile(r"(?i)((grand|row|col|column)[ _]?)?(totals?|sum|all|σ|__all__|support)")
+_AXIS = re.compile(r"(?i)(?:(actual|true|truth)|predicted|prediction|pred)[\s_.:=]+(.+)")
+
+
+def of_four_counts(options: Options) -> tuple[Records, str]:
+    """The records, and the positive class."""
+    if absent := [flag_of(name) for name in FOUR_COUNTS if getattr(options, name) is None]:
+        raise OptionError(f"Give INPUT, or all four counts: {', '.join(absent)} must be added.")
+    given = options.positive
+    rest = given and (spelling.opposite(given) or f"not {given}")
+    labels = list(options.labels or ((given, rest) if given and rest else ("positive", "negative")))
+    if len(labels) != 2:
+        raise OptionError("With --tp, --fn, --fp and --tn, --labels takes two classes.")
+    positive = given or spelling.conventional_positive(labels) or labels[0]
+    if spelling.loose(spelling.clean(positive)) == spelling.loose(spelling.clean(labels[1])):
+        labels.reverse()
+    counts = np.array([getattr(options, name) for name in FOUR_COUNTS], float).reshape(2, 2)
+    table = table_of("four counts", pl.LazyFrame())
+    return _records(table, labels, labels, counts), positive
+
+
+def of_matrix(table: Table, options: Options) -> Records:
+    frame = table.fetch(table.rows(table.columns))
+    rows = frame.drop_in_place(ROW)
+    if frame.is_empty():
+        raise InputError(f"{table.name!r} has no rows.")
+    is_bare = table.columns == tuple(str(at + 1) for at in range(frame.width))
+    if is_bare and frame.width == frame.height:
+        down = across = _labels_of_bare_matrix(table, frame.width, options)
+    else:
+        down = frame.drop_in_place(frame.columns[0]).cast(pl.String).fill_null("").to_list()
+        across = down if is_bare and frame.width == frame.height else frame.columns
+    counts = _counts(table, frame, rows)
+    # A row of nothing but a name is the title of the axis, as pandas writes it.
+    filled = ~np.isnan(counts).all(axis=1)
+    down = [label for label, keep in zip(down, filled, strict=True) if keep]
+    counts = np.nan_to_num(counts[filled])
+    if not counts.size:
+        raise InputError(f"{table.name!r} holds no counts, so it is no --matrix.")
+    found_down, found_across = _margins(table, down, across, counts, options)
+    down, across = down[: len(down) - found_down], across[: len(across) - found_across]
+    counts = counts[: len(down), : len(across)]
+    _refuse_repeats(table, down)
+    down = _without_axis(table, down, options.matrix == "actual")
+    across = _without_axis(table, across, options.matrix != "actual")
+    choices = [f"The input is a counted matrix whose rows are the {options.matrix} classes."]
+    if found_down or found_across:
+        choices.append("The totals in its margins were left out.")
+    if options.matrix == "predicted":
+        down, across, counts = across, down, counts.T
+    return _records(table, down, across, counts).saying(*choices)
+
+
+def _labels_of_bare_matrix(table: Table, size: int, options: Options) -> list[str]:
+    if options.labels is None:
+        return [str(index) for index in range(size)]
+    if len(options.labels) != size:
+        raise OptionError(f"{table.name!r} has {size} rows, so --labels takes {size} classes.")
+    return list(options.labels)
+
+
+def _counts(table: Table, frame: pl.DataFrame, rows: pl.Series) -> Floats:
+    """The cells, NaN where they are empty."""
+    with table.refusing():
+        text = frame.cast(pl.String).unpivot().get_column("value").fill_null("").str.strip_chars()
+    counts = pl.select(cells.whole_number(pl.lit(text), text)).to_series().to_numpy()
+    usable = (counts >= 0) & (counts <= 1e15) & (np.floor(counts) == counts)
+    faulty = (~usable & ~text.is_in(["", "-", "."]).to_numpy()).reshape(frame.width, frame.height).T
+    if faulty.any():
+        row, column = np.argwhere(faulty)[0]
+        raise InputError(
+            f"--matrix needs whole counts from 0 up, but the column {frame.columns[column]!r} has "
+            f"{frame[int(row), int(column)]!r:.60} in {table.place(rows[int(row)])}. The first "
+            "column and the header hold the classes, and shares cannot stand in for counts."
+        )
+    return counts.reshape(frame.width, frame.height).T
+
+
+def _margins(
+    table: Table, down: Sequence[str], across: Sequence[str], counts: Floats, options: Options
+) -> tuple[bool, bool]:
+    """Whether the last row, and the last column, hold totals."""
+
+    def adds_up(lines: Floats) -> bool:
+        # The corner may be empty.
+        return len(lines) > 1 and bool((lines[:-1].sum(axis=0) == lines[-1])[:-1].all())
+
+    def is_margin(labels: Sequence[str], others: Sequence[str], lines: Floats) -> bool:
+        label = labels[-1].strip()
+        if label in (options.labels or ()):
+            return False
+        if not _MARGIN.fullmatch(label):
+            exact = len(lines) > 2 and bool((lines[:-1].sum(axis=0) == lines[-1]).all())
+            alone = spelling.clean(label) not in map(spelling.clean, others)
+            is_class = spelling.is_number(label)
+            return exact and not is_class and (alone or adds_up(lines.T))
+        if not adds_up(lines):
+            raise InputError(
+                f"In {table.name!r}, {label!r} is not the total of the counts beside it. Correct "
+                "or remove it, or if it is a class list it in --labels."
+            )
+        return True
+
+    return is_margin(down, across, counts), is_margin(across, down, counts.T)
+
+
+def _refuse_repeats(table: Table, labels: Sequence[str]) -> None:
+    if len(set(labels)) < len(labels):
+        repeated = pl.Series(labels).filter(pl.Series(labels).is_duplicated()).unique().sort()
+        raise InputError(
+            f"{table.name!r} is no --matrix: its first column repeats {listing(repeated)}. Leave "
+            "out --matrix for a row per sample, or use --count COL for a row per cell."
+        )
+
+
+def _without_axis(table: Table, labels: Sequence[str], are_actual: bool) -> list[str]:
+    """Labels such as `Actual cat` as `cat`."""
+    matches = [match for label in labels if (match := _AXIS.fullmatch(label.strip()))]
+    if len(matches) < len(labels):
+        return list(labels)
+    if any(bool(match[1]) != are_actual for match in matches):
+        raise InputError(
+            f"The labels of {table.name!r}, such as {labels[0]!r}, contradict --matrix, which says "
+            "what its rows are."
+        )
+    return [match[2] for match in matches]
+
+
+def _records(
+    table: Table, actual: Sequence[str], predicted: Sequence[str], counts: Floats
+) -> Records:
+    kept = counts > 0
+    kept[0, :] = kept[:, 0] = True  # A class with no samples is still a class.
+    rows, columns = np.nonzero(kept)
+    return Records(
+        table,
+        Source(table.name, table.digest()),
+        len(rows),
+        actual=Column("actual", pl.Series(actual, dtype=pl.String), rows),
+        predicted=Column("predicted", pl.Series(predicted, dtype=pl.String), columns),
+        samples=counts[kept],
+        choices=table.choices,
+    )

@@ -1,0 +1,182 @@
+"""What a single column of scores means: its name and the predicted labels tell."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from reportgen.reading import names, spelling
+from reportgen.reading.class_scores import UnusableScores
+from reportgen.reading.classes import ClassOrder
+from reportgen.reading.records import Account, Codes, ScoreTable
+from reportgen.stats.arrays import Bools, Floats
+
+_CLEAR_TREND = 0.9
+_CHECKED_RECORDS = 20_000
+_BEYOND_CHANCE = math.log(200)
+
+
+class Meaning(Enum):
+    POSITIVE = "the positive class"
+    NEGATIVE = "the negative class"
+    PREDICTED = "the predicted class"
+
+
+@dataclass(frozen=True, eq=False)
+class LoneScore:
+    """`owner` is the class that the column is named after, if any."""
+
+    table: ScoreTable
+    owner: str | None
+
+    @property
+    def name(self) -> str:
+        return self.table.columns[0]
+
+    @property
+    def values(self) -> Floats:
+        return self.table.values[:, 0]
+
+    @property
+    def probabilities(self) -> bool:
+        in_range = self.values.min() >= 0 and self.values.max() <= 1
+        return bool(in_range) and not names.is_logit(self.name)
+
+
+def score_of_positive(
+    lone: LoneScore, order: ClassOrder, predicted: Codes | None, account: Account
+) -> Floats:
+    """`predicted` is 0 for the positive class, 1 for the negative and 2 for no answer."""
+    meaning = _meaning(lone, order, predicted, account)
+    positive, negative = order.labels
+    if meaning is Meaning.POSITIVE:
+        account.choices.append(f"{lone.name!r} is the score of {positive!r}.")
+        return lone.values
+    # Rounding makes 1 - 0.9 equal to a threshold of 0.1.
+    turned = np.round(1 - lone.values, 15) if lone.probabilities else 0 - lone.values
+    if meaning is Meaning.NEGATIVE or predicted is None:
+        how = "1 minus it" if lone.probabilities else "its negative"
+        account.choices.append(
+            f"{lone.name!r} is the score of {negative!r}, so that of {positive!r} is {how}."
+        )
+        return turned
+    if order.against_rest or (predicted == 2).any():
+        raise UnusableScores(
+            f"{lone.name!r} is the confidence in the predicted class, which does not give every "
+            f"sample's score for {positive!r}."
+        )
+    account.choices.append(f"{lone.name!r} is the confidence in the predicted class.")
+    return np.where(predicted == 0, lone.values, turned)
+
+
+def require_confidence(lone: LoneScore, order: ClassOrder, predicted: Codes | None) -> None:
+    """Among many classes, one column can only be the confidence in the predicted one."""
+    if predicted is None:
+        raise UnusableScores(
+            f"There are {len(order.every):,} actual classes, but only the one number a row in "
+            f"{lone.name!r}. That looks like regression output, which is not evaluated. For a "
+            "classifier, name its labels with --predicted, or the class of this score with "
+            "--positive."
+        )
+    if lone.owner is not None:
+        raise UnusableScores(
+            f"{lone.name!r} scores only one class. Evaluate that against the rest with "
+            f"--positive {lone.owner!r}."
+        )
+    is_top_share = lone.probabilities and lone.values.min() >= 1 / len(order.every) - 0.01
+    if not (is_top_share or lone.table.given or names.is_confidence(lone.name)):
+        raise UnusableScores(
+            f"{lone.name!r} does not look like the confidence in the predicted class. If it is, "
+            "name it with --score."
+        )
+
+
+def _meaning(
+    lone: LoneScore, order: ClassOrder, predicted: Codes | None, account: Account
+) -> Meaning:
+    seen = None if predicted is None else _as_predictions_show(lone, predicted, account)
+    if lone.owner is not None:
+        named = Meaning.POSITIVE if lone.owner == order.positive else Meaning.NEGATIVE
+        if named is Meaning.NEGATIVE and order.against_rest:
+            raise UnusableScores(f"{lone.name!r} is not the score of {order.positive!r}.")
+        if {seen, named} == {Meaning.POSITIVE, Meaning.NEGATIVE} and _has_both(predicted):
+            raise UnusableScores(
+                f"{lone.name!r} is named after {lone.owner!r}, but is low where that is predicted."
+            )
+        return named
+    if seen is not None:
+        return seen
+    if _has_both(predicted) and not lone.table.given:
+        raise UnusableScores(
+            f"{lone.name!r} does not follow the predicted labels. If it is this model's score, "
+            "name it with --score."
+        )
+    if names.is_confidence(lone.name) and lone.probabilities and lone.values.min() >= 0.5:
+        raise UnusableScores(
+            f"{lone.name!r} seems to be the confidence in a predicted class. Name the column "
+            "of predictions with --predicted."
+        )
+    conventional = spelling.conventional_positive(order.every)
+    if conventional is None and order.guessed:
+        raise UnusableScores(
+            f"Nothing says whether {lone.name!r} is the score of {order.every[0]!r} or of "
+            f"{order.every[1]!r}. Name that class with --positive."
+        )
+    return Meaning.POSITIVE if conventional in (None, order.positive) else Meaning.NEGATIVE
+
+
+def _has_both(predicted: Codes | None) -> bool:
+    return predicted is not None and bool((predicted == 0).any() and (predicted == 1).any())
+
+
+def _as_predictions_show(lone: LoneScore, predicted: Codes, account: Account) -> Meaning | None:
+    score, probabilities = lone.values, lone.probabilities
+    high = probabilities and score.min() >= 0.5
+    if not _has_both(predicted):
+        only = Meaning.POSITIVE if (predicted == 0).any() else Meaning.NEGATIVE
+        if high and (names.is_confidence(lone.name) or only is Meaning.NEGATIVE):
+            return Meaning.PREDICTED
+        return Meaning.POSITIVE if high or (probabilities and only is Meaning.NEGATIVE) else None
+    positive, negative = predicted == 0, predicted == 1
+    (low_p, high_p), (low_n, high_n) = _extent(score, positive), _extent(score, negative)
+    cut = None
+    if low_p >= high_n and high_p > low_n:
+        cut = Meaning.POSITIVE
+    elif low_n >= high_p and high_n > low_p:
+        cut = Meaning.NEGATIVE
+    if cut and (not high or _beyond_chance(score, positive)):
+        return cut
+    # As a confidence, it would put every predicted positive above every predicted negative.
+    if high or (probabilities and low_p >= 1 - low_n):
+        if cut and not names.is_confidence(lone.name):
+            account.notes.append(
+                f"{lone.name!r} is never below 0.5, so it was not read as one class's probability. "
+                "If it is, put the class in the column's name."
+            )
+        return Meaning.PREDICTED
+    return _trend(score, positive, negative)
+
+
+def _extent(score: Floats, among: Bools) -> tuple[float, float]:
+    chosen = score[among]
+    return chosen.min(), chosen.max()
+
+
+def _beyond_chance(score: Floats, positive: Bools) -> bool:
+    """Whether so many distinct scores would hardly separate the predictions by luck."""
+    step = -(-len(score) // _CHECKED_RECORDS)
+    ours, theirs = (len(np.unique(score[side][::step])) for side in (positive, ~positive))
+    orders = math.lgamma(ours + theirs + 1) - math.lgamma(ours + 1) - math.lgamma(theirs + 1)
+    return orders > _BEYOND_CHANCE
+
+
+def _trend(score: Floats, positive: Bools, negative: Bools) -> Meaning | None:
+    """Thresholds that vary by fold, or separate calibration, leave only a trend."""
+    step = -(-len(score) // _CHECKED_RECORDS)
+    ours, theirs = score[positive][::step], np.sort(score[negative][::step])
+    below = np.searchsorted(theirs, ours, "left") + np.searchsorted(theirs, ours, "right")
+    share = below.mean() / (2 * len(theirs))
+    if share >= _CLEAR_TREND:
+        return Meaning.POSITIVE
+    return Meaning.NEGATIVE if share <= 1 - _CLEAR_TREND else None

@@ -1,0 +1,144 @@
+"""What a column's name says about its role. Case, spaces and punctuation do not matter."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_ACTUAL = _set("actual actuals true truth gold gt groundtruth obs observed expected reference")
+_TARGET = _set("label labels target targets class answer y")
+_PREDICTED = _set("pred preds predict predicted prediction predictions scored yhat")
+_PROBABILITY = _set("prob probs proba probas probability probabilities softmax")
+_CONFIDENCE = _set("confidence confidences conf")
+_LOGIT = _set("logit logits")
+_SCORE = _set("score scores") | _PROBABILITY | _CONFIDENCE | _LOGIT
+_FILLER = _TARGET | _set("type category value values name ground test model final")
+_VOCABULARY = _ACTUAL | _PREDICTED | _SCORE | _FILLER
+_RUN_TOGETHER = re.compile(f"({'|'.join(sorted(_VOCABULARY, key=len, reverse=True))})")
+_PHRASES: dict[tuple[str, ...], tuple[str, ...]] = {
+    ("y", "test"): ("y", "true"),
+    ("y", "hat"): ("y", "pred"),
+    ("correct", "answer"): ("true", "answer"),
+    ("correct", "label"): ("true", "label"),
+}
+_COUNT = _set("n count cnt freq frequency")
+_MODEL = _set("model method algorithm modelname")
+
+_AFFIX = "|".join(sorted(_SCORE | _PREDICTED | {"p", "pr", "class"}, key=len, reverse=True))
+_CLASS_AFTER = re.compile(rf"(?i)(\.?(?:(?:y|{_AFFIX})[\s_.:]?)*?(?:{_AFFIX})[\s_.:=(\[]?)")
+_CLASS_BEFORE = re.compile(rf"(?i)(.+?)([\s_.](?:{'|'.join(_SCORE)}))")
+
+
+class Fit(IntEnum):
+    """How well a name fits a role."""
+
+    NONE = 0
+    COMPOUND = 1  # predicted_sentiment
+    VAGUE = 2  # label, score
+    CLEAR = 3  # true_label, probability
+
+
+@lru_cache(maxsize=4096)
+def words(name: str) -> tuple[str, ...]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
+    found: list[str] = []
+    for word in re.findall(r"[^\W\d_]+|\d+", spaced):
+        pieces = _RUN_TOGETHER.findall(word)
+        found += pieces if "".join(pieces) == word and "y" not in pieces[1:] else [word]
+    return _PHRASES.get(tuple(found), tuple(found))
+
+
+def squashed(name: str) -> str:
+    return "".join(words(name))
+
+
+def _own_words(name: str) -> tuple[str, ...]:
+    """The words that name no role, less the number that marks a repeated name."""
+    return tuple(word for word in words(re.sub(r" \(\d+\)$", "", name)) if word not in _VOCABULARY)
+
+
+def _has(name: str, any_of: frozenset[str]) -> bool:
+    return not any_of.isdisjoint(words(name))
+
+
+def as_actual(name: str) -> Fit:
+    if _has(name, _PREDICTED | _SCORE):
+        return Fit.NONE
+    if _has(name, _ACTUAL):
+        return Fit.COMPOUND if _own_words(name) else Fit.CLEAR
+    if _has(name, _TARGET) and not _own_words(name):
+        return Fit.VAGUE
+    return Fit.COMPOUND if _has(name, _TARGET - {"y"}) and len(words(name)) == 2 else Fit.NONE
+
+
+def as_predicted(name: str) -> Fit:
+    if not _has(name, _PREDICTED) or _has(name, _SCORE):
+        return Fit.NONE
+    return Fit.COMPOUND if _own_words(name) else Fit.CLEAR
+
+
+def as_score(name: str) -> Fit:
+    if not _has(name, _SCORE):
+        return Fit.NONE
+    if _own_words(name) and not _has(name, _PROBABILITY):
+        return Fit.COMPOUND
+    return Fit.CLEAR if _has(name, _PROBABILITY) and not _own_words(name) else Fit.VAGUE
+
+
+def role_of(name: str) -> str | None:
+    fits = {"actual": as_actual, "predicted": as_predicted, "score": as_score}
+    return next((role for role, fit in fits.items() if fit(name)), None)
+
+
+def subject(name: str) -> str:
+    """What a column of predictions or scores is about: `churn` in `churn_pred`."""
+    return "".join(word for word in words(name) if word not in _PREDICTED | _SCORE)
+
+
+def class_readings(name: str) -> list[tuple[str, str]]:
+    """The ways to read a name as a class's score, as (pattern, class): `P(cat)` is `P(`, `cat`."""
+    readings = [("", name)]
+    start = 0
+    while (prefix := _CLASS_AFTER.match(name, start)) and prefix.end() < len(name):
+        start = prefix.end()
+        rest = name[start:]
+        if prefix[0][-1] in "([":
+            rest = re.sub(r"(?i)^(y|class)\s*=\s*", "", rest[:-1])
+        readings.append((name[:start], rest))
+    if suffixed := _CLASS_BEFORE.fullmatch(name):
+        readings.append((f"*{suffixed[2]}", suffixed[1]))
+    if quoted := re.fullmatch(r'(?i)(scored probabilities for class )"?(.+?)"?', name):
+        readings.append((quoted[1], quoted[2]))
+    return readings
+
+
+def says_actual(name: str) -> bool:
+    return _has(name, _set("actual true truth"))
+
+
+def is_plain_label(name: str) -> bool:
+    return words(name) in (("label",), ("labels",))
+
+
+def is_confidence(name: str) -> bool:
+    return _has(name, _CONFIDENCE)
+
+
+def is_logit(name: str) -> bool:
+    return _has(name, _LOGIT)
+
+
+def is_count(name: str) -> bool:
+    return squashed(name) in _COUNT or name.casefold() in ("count(*)", "count(1)", "count_star()")
+
+
+def is_model(name: str) -> bool:
+    return squashed(name) in _MODEL
+
+
+def is_id(name: str) -> bool:
+    return _has(name, _set("id idx index key uuid"))

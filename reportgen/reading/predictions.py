@@ -1,0 +1,183 @@
+"""One model's predicted classes and ranked scores."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Literal, cast
+
+import numpy as np
+
+from reportgen.errors import InputError, OptionError, listing
+from reportgen.options import Options
+from reportgen.reading import lone_score
+from reportgen.reading.class_scores import ClassNames, ClassScores, UnusableScores, class_scores
+from reportgen.reading.classes import ClassOrder
+from reportgen.reading.lone_score import LoneScore
+from reportgen.reading.records import Account, Codes, Records
+from reportgen.reading.tally import Threshold
+from reportgen.reading.vocabulary import Vocabulary
+from reportgen.stats import curves, ranking
+from reportgen.stats.arrays import Floats
+from reportgen.stats.ranking import Scores
+
+_DEFAULT_THRESHOLD = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """`codes` are positions among the evaluated labels, and `of_every_class` among all classes.
+
+    `score` is each record's score for the positive class.
+    """
+
+    codes: Codes
+    of_every_class: Codes | None = None
+    scores: Scores | None = None
+    score: Floats | None = None
+    threshold: Threshold | None = None
+
+
+class Predictor:
+    """Reads the scores once the classes are known, and predicts once they are in order."""
+
+    def __init__(
+        self, records: Records, labels: list[str], vocabulary: Vocabulary, options: Options
+    ) -> None:
+        self._records, self._options = records, options
+        self._predicted = vocabulary.predicted.get(records)
+        self.account = Account()
+        self.read: LoneScore | ClassScores | None = None
+        if (table := records.scores) is None:
+            if options.threshold is not None:
+                raise OptionError(
+                    f"--threshold needs scores, and none were found in {records.table.name!r}. "
+                    "Name them with --score COL."
+                )
+            return
+        with self._scores_optional():
+            _require_finite(records)
+            if table.values.shape[1] == 1:
+                owner = ClassNames(labels, vocabulary).in_name(table.columns[0])
+                self.read = LoneScore(table, owner)
+            else:
+                self.read = class_scores(records, labels, vocabulary, self.account)
+
+    @contextmanager
+    def _scores_optional(self) -> Iterator[None]:
+        try:
+            yield
+        except UnusableScores as problem:
+            if self._predicted is None or self._options.threshold is not None:
+                raise InputError(f"In {self._records.table.name!r}: {problem}") from None
+            self.read = None
+            self.account.notes.append(f"The scores were left out. {problem}")
+
+    def predict(self, order: ClassOrder, actual: Codes) -> Predictions:
+        """`actual` holds positions among the evaluated labels."""
+        given = None if self._predicted is None else order.codes(self._predicted)
+        if self._options.threshold is not None and order.positive is None:
+            raise OptionError("--threshold needs two classes, or one of many named by --positive.")
+        if self.read is not None:
+            with self._scores_optional():
+                if isinstance(self.read, LoneScore):
+                    return self._from_lone_score(self.read, order, actual, given)
+                return self._from_class_scores(self.read, order, actual, given)
+        assert given is not None
+        return Predictions(order.evaluated(given), given)
+
+    def _from_lone_score(
+        self, lone: LoneScore, order: ClassOrder, actual: Codes, given: Codes | None
+    ) -> Predictions:
+        records = self._records
+        if order.positive is not None:
+            predicted = None if given is None else order.evaluated(given)
+            score = lone_score.score_of_positive(lone, order, predicted, self.account)
+            return self._of_two_classes(score, lone.probabilities, order, actual, given)
+        lone_score.require_confidence(lone, order, given)
+        assert given is not None
+        self.account.choices.append(f"{lone.name!r} is the confidence in the predicted class.")
+        scores = ranking.confidence_scores(
+            lone.values, given == actual, count=records.amount, square=records.square
+        )
+        return Predictions(given, given, replace(scores, bin_width=lone.table.bin_width))
+
+    def _from_class_scores(
+        self, read: ClassScores, order: ClassOrder, actual: Codes, given: Codes | None
+    ) -> Predictions:
+        records, table = self._records, read.table(order)
+        if not read.probabilities:
+            self.account.notes.append(
+                "The scores of a row do not always sum to 1, so they are ranked but not calibrated."
+            )
+        is_binary = len(order.every) == 2 and read.probabilities
+        if given is None and not is_binary and self._options.threshold is None:
+            given = table.argmax(axis=1)
+            self.account.choices.append("The prediction is the class with the highest score.")
+        if order.positive is not None:
+            score = np.ascontiguousarray(table[:, order.index[order.positive]])
+            return self._of_two_classes(score, read.probabilities, order, actual, given)
+        assert given is not None
+        scores = ranking.many_class_scores(
+            table,
+            actual,
+            probabilities=read.probabilities,
+            count=records.amount,
+            square=records.square,
+        )
+        assert records.scores is not None
+        return Predictions(given, given, replace(scores, bin_width=records.scores.bin_width))
+
+    def _of_two_classes(
+        self,
+        score: Floats,
+        probabilities: bool,
+        order: ClassOrder,
+        actual: Codes,
+        given: Codes | None,
+    ) -> Predictions:
+        records, rule = self._records, self._options.threshold
+        assert records.scores is not None
+        scores = ranking.two_class_scores(
+            score,
+            actual == 0,
+            probabilities=probabilities,
+            count=records.amount,
+            square=records.square,
+            bin_width=records.scores.bin_width,
+        )
+        if rule is None and given is not None:
+            return Predictions(order.evaluated(given), given, scores, score)
+        if rule is None and not probabilities:
+            raise InputError(
+                f"The scores in {listing(records.scores.columns)} of {records.table.name!r} are "
+                "not probabilities, so there is no default threshold. Add --threshold X, youden "
+                "or f1."
+            )
+        if self._predicted is not None:
+            replaced = self._predicted.column.name
+            self.account.choices.append(f"--threshold replaced the predictions in {replaced!r}.")
+        threshold = _threshold(rule, scores)
+        codes = (score < threshold.value).view(np.int8)
+        return Predictions(codes, None, scores, score, threshold)
+
+
+def _threshold(rule: float | str | None, scores: Scores) -> Threshold:
+    if rule is None:
+        return Threshold(_DEFAULT_THRESHOLD, "default")
+    if not isinstance(rule, str):
+        return Threshold(rule, "given")
+    ranked = scores.rankings[0]
+    if not (ranked.positives.any() and ranked.negatives.any()):
+        raise InputError(f"--threshold {rule} needs samples of both classes. Give a number.")
+    return Threshold(curves.best_threshold(ranked, cast(Literal["youden", "f1"], rule)), rule)
+
+
+def _require_finite(records: Records) -> None:
+    assert records.scores is not None
+    columns, finite = records.scores.columns, np.isfinite(records.scores.values)
+    if not finite.all():
+        column = columns[0 if records.scores.is_list else int(finite.all(axis=0).argmin())]
+        raise UnusableScores(
+            f"The score in {column!r} is empty, NaN, infinite or text in "
+            f"{records.place(~finite.all(axis=1))}."
+        )

@@ -1,0 +1,148 @@
+"""One model's input after the single pass over it, with its labels still as they were spelt."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self, TypeVar
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from reportgen.reading.table import Table
+from reportgen.reading.tally import Source
+from reportgen.stats.arrays import Bools, Floats
+
+Codes = NDArray[np.integer[Any]]
+Selection = Bools | Codes
+A = TypeVar("A", bound=NDArray[Any])
+
+
+@dataclass
+class Account:
+    """What is said about the reading: the choices made, and the notes to check or act on."""
+
+    choices: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Distinct texts, and for each record the position of its own. An empty cell is ''."""
+
+    name: str
+    values: pl.Series
+    codes: Codes
+
+    def take(self, selection: Selection) -> Self:
+        return replace(self, codes=self.codes[selection])
+
+    @cached_property
+    def occurs(self) -> Bools:
+        flags = np.zeros(len(self.values), np.bool_)
+        flags[self.codes] = True
+        return flags
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """The values that some record has."""
+        return self.values.filter(self.occurs).to_list()
+
+    def has(self, texts: list[str]) -> Bools:
+        return self.values.is_in(texts).to_numpy()[self.codes]
+
+    def recoded(self, numbers: Mapping[str, int]) -> Codes:
+        """Each record's number, given that of each text."""
+        lookup = np.zeros(len(self.values), code_type(max(numbers.values(), default=0)))
+        lookup[self.occurs] = [numbers[text] for text in self.texts]
+        return lookup[self.codes]
+
+
+def code_type(largest: int) -> type[np.integer[Any]]:
+    return np.int8 if largest < 127 else np.int32
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreTable:
+    """A row of scores per record, NaN where one is missing: from columns, or from one list.
+
+    `given` says that an option named the columns. `bin_width` is set if they were binned.
+    """
+
+    columns: tuple[str, ...]
+    values: Floats
+    is_list: bool = False
+    given: bool = False
+    bin_width: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    """Each record is a row of the input, or a group of rows that agree in every column read.
+
+    `row` is its first row. `samples` is how many it stands for, and None if that is always one.
+    `weight` and `square` are its summed weight and squared weight. An unusable count or weight is
+    NaN. `keys` are columns that pair rows, `stack` may tell models apart, `model` is its value once
+    it has, and `wanted` marks the rows that meet --where when the others had to be read too.
+    """
+
+    table: Table
+    source: Source
+    size: int
+    actual: Column | None = None
+    predicted: Column | None = None
+    scores: ScoreTable | None = None
+    by: Mapping[str, Column] = field(default_factory=dict)
+    stack: Column | None = None
+    model: str | None = None
+    keys: Mapping[str, pl.Series] = field(default_factory=dict)
+    row: Codes | None = None
+    samples: Floats | None = None
+    weight: Floats | None = None
+    square: Floats | None = None
+    wanted: Bools | None = None
+    choices: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def truth(self) -> Column:
+        assert self.actual is not None, "Only a file awaiting --actual-file has no actual labels."
+        return self.actual
+
+    @property
+    def amount(self) -> Floats | None:
+        """What each record adds to a cell of the matrix."""
+        return self.samples if self.weight is None else self.weight
+
+    @property
+    def total(self) -> int:
+        return self.size if self.samples is None else int(self.samples.sum())
+
+    def place(self, flagged: Bools) -> str:
+        """The first of the flagged records, as a message names it."""
+        return self.table.place(None if self.row is None else self.row[flagged].min())
+
+    def take(self, selection: Selection) -> Self:
+        at = np.flatnonzero(selection) if selection.dtype == np.bool_ else selection
+
+        def part(values: A | None) -> Any:
+            return None if values is None else values[at]
+
+        return replace(
+            self,
+            size=len(at),
+            actual=self.actual and self.actual.take(at),
+            predicted=self.predicted and self.predicted.take(at),
+            scores=self.scores and replace(self.scores, values=self.scores.values[at]),
+            by={name: column.take(at) for name, column in self.by.items()},
+            stack=self.stack and self.stack.take(at),
+            keys={name: values.gather(at) for name, values in self.keys.items()},
+            row=part(self.row),
+            samples=part(self.samples),
+            weight=part(self.weight),
+            square=part(self.square),
+            wanted=part(self.wanted),
+        )
+
+    def saying(self, *choices: str) -> Self:
+        return replace(self, choices=(*self.choices, *choices))

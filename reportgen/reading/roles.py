@@ -1,0 +1,255 @@
+"""Which column plays which role: as the options say, or found by name and confirmed by value."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import polars as pl
+
+from reportgen.errors import InputError, OptionError, listing
+from reportgen.options import Options
+from reportgen.reading import cells, names
+from reportgen.reading.names import Fit
+from reportgen.reading.score_columns import find_score_columns
+from reportgen.reading.table import Table
+
+_NOT_A_PREDICTION = frozenset(("correct", "error", "time", "date", "ms", "seconds", "latency"))
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """The columns that one model wrote. `scores_given` says that an option named the scores."""
+
+    predicted: str | None = None
+    scores: tuple[str, ...] = ()
+    scores_given: bool = False
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Roles:
+    """`stack` may tell models apart, and `keys` pair rows. `doubtful` marks an actual column
+    whose name a model's own output might have."""
+
+    actual: str | None = None
+    models: tuple[Outputs, ...] = (Outputs(),)
+    count: str | None = None
+    weight: str | None = None
+    by: tuple[str, ...] = ()
+    stack: str | None = None
+    keys: tuple[str, ...] = ()
+    doubtful: bool = False
+
+
+@dataclass
+class Finder:
+    """Assigns the columns of one table, each at most once."""
+
+    table: Table
+    options: Options
+    taken: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        options = self.options
+        given = [options.actual, options.count, options.weight, options.id, options.model]
+        given += [*options.predicted, *options.score]
+        folded = {name.casefold() for name in given if name}
+        exact = {name.casefold() for name in given if name and name in self.table.columns}
+        self.taken |= {
+            name
+            for name in self.table.columns
+            if name in given or name.casefold() in folded - exact
+        }
+
+    @property
+    def free(self) -> list[str]:
+        return [name for name in self.table.columns if name not in self.taken]
+
+    def named(self, name: str | None, flag: str) -> str | None:
+        return None if name is None else self.table.column(name, flag)
+
+    def shared_roles(self) -> Roles:
+        """The roles that do not depend on the model."""
+        options = self.options
+        by = tuple(dict.fromkeys(self.table.column(name, "--by") for name in options.by))
+        others = [name for name in self.free if name not in (*by, *self.table.where)]
+        no_count = (options.count or "").casefold() == "none"
+        if options.count is None:
+            self._refuse_unnamed_counts(others)
+        stacks = [name for name in self.free if names.is_model(name) and name not in by]
+        stacks = [name for name in stacks if cells.has_text_form(self.table.sample[name])]
+        return Roles(
+            count=None if no_count else self.named(options.count, "--count"),
+            weight=self.named(options.weight, "--weight"),
+            by=by,
+            stack=self.named(options.model, "--model") or next(iter(stacks), None),
+            keys=(self.table.column(options.id, "--id"),) if options.id else (),
+        )
+
+    def _refuse_unnamed_counts(self, columns: list[str]) -> None:
+        for name in filter(names.is_count, columns):
+            sample = self.table.sample[name]
+            if not cells.has_text_form(sample):
+                continue
+            counts = pl.select(cells.whole_number(pl.lit(sample), sample)).to_series().drop_nulls()
+            if len(counts) and not cells.has_fractions(counts):
+                raise InputError(
+                    f"The column {name!r} of {self.table.name!r} looks like counts. Add "
+                    f"--count {name!r} if each row stands for that many samples, or --count none "
+                    "if each row is one."
+                )
+
+    def actual(self) -> str:
+        if self.options.actual is not None:
+            return self.table.column(self.options.actual, "--actual")
+        fits = {name: fit for name in self.free if (fit := self._fit_as_actual(name))}
+        whole = {name: fit for name, fit in fits.items() if not self._has_fractions(name)}
+        found = self._best(whole or fits, self._predicted_labels, "actual")
+        if found is None:
+            raise InputError(
+                f"No column of {self.table.name!r} is named like the actual labels. "
+                f"{self.table.its_columns} Name it with --actual COL.{self._shape_hint()}"
+            )
+        self.taken.add(found)
+        return found
+
+    def _shape_hint(self) -> str:
+        if self.options.no_header or any(map(names.as_predicted, self.table.columns)):
+            return ""
+        return (
+            " If the first row is data, add --no-header. For a counted matrix, add --matrix actual "
+            "or --matrix predicted."
+        )
+
+    def _fit_as_actual(self, name: str) -> Fit:
+        fit = names.as_actual(name)
+        if fit is Fit.NONE and names.role_of(name) is None and names.squashed(name):
+            return Fit.CLEAR if names.squashed(name) in self._subjects else Fit.NONE
+        if fit is Fit.COMPOUND and self._predicted_labels:
+            confirmed = self._share_among(name, self._predicted_labels) >= 0.9
+            fit = fit if confirmed or names.says_actual(name) else Fit.NONE
+        return fit
+
+    @cached_property
+    def _subjects(self) -> set[str]:
+        """Every X of an X_pred or, if there is none, an X_prob."""
+        columns = self.table.columns
+        outputs = [name for name in columns if names.as_predicted(name)]
+        if not any(map(names.as_actual, columns)):
+            outputs += [name for name in columns if names.as_score(name)]
+        return set(map(names.subject, outputs))
+
+    @cached_property
+    def _predicted_labels(self) -> set[str]:
+        given = [self.table.column(name, "--predicted") for name in self.options.predicted]
+        columns = given or [name for name in self.free if names.as_predicted(name)]
+        return {
+            label
+            for name in columns
+            if not self._has_fractions(name)
+            for label in self.labels(name)
+        }
+
+    def labels(self, name: str) -> set[str]:
+        return cells.labels_in(self.table.sample[name])
+
+    def _has_fractions(self, name: str) -> bool:
+        return cells.has_fractions(cells.numbers_in(self.table.sample[name]))
+
+    def _share_among(self, name: str, labels: set[str]) -> float:
+        return cells.share_among(self.table.sample[name], labels)
+
+    def _holds_scores(self, name: str, truth: set[str]) -> bool:
+        """Fractions, unless they are the classes themselves, as with half-star ratings."""
+        if not self._has_fractions(name):
+            return False
+        shared = self.labels(name) & truth
+        return self._share_among(name, truth) < 0.8 or not any("." in label for label in shared)
+
+    def _best(self, fits: Mapping[str, Fit], labels: set[str], role: str) -> str | None:
+        if len(fits) > 1:
+            agreeing = {n: fit for n, fit in fits.items() if self._share_among(n, labels) >= 0.1}
+            fits = agreeing or fits
+        best = [name for name, fit in fits.items() if fit == max(fits.values())]
+        if len(best) > 1:
+            compare = " To set them side by side, give each to reportgen compare."
+            raise InputError(
+                f"Several columns of {self.table.name!r} could hold the {role} labels: "
+                f"{listing(best)}. Name one with --{role} COL.{compare * (role == 'predicted')}"
+            )
+        return next(iter(best), None)
+
+    def outputs(
+        self, options: Options, actual: str, truth: set[str], *, apart: bool = False
+    ) -> Outputs:
+        """One model's columns. `apart` says that the actual labels are in another file."""
+        scores = tuple(dict.fromkeys(self.table.column(name, "--score") for name in options.score))
+        alone = options.predicted == self.options.predicted and options.score == self.options.score
+        predicted = None
+        if options.predicted:
+            predicted = self.table.column(options.predicted[0], "--predicted")
+        elif alone:
+            predicted = self._predicted(truth) or self._label_as_predicted(actual, truth, apart)
+        if predicted is not None and not scores and self._holds_scores(predicted, truth):
+            predicted, scores = None, (predicted,)
+        self.taken.add(predicted or "")
+        if scores:
+            return Outputs(predicted, scores, scores_given=True)
+        # Beside other models, only x_prob is known to go with x_pred.
+        subject = names.subject(predicted or "")
+        free = [name for name in self.free if alone or (subject and names.subject(name) == subject)]
+        found = find_score_columns(self.table, free, options, actual, predicted, truth)
+        if predicted is None and not found.columns:
+            raise InputError(found.doubt or self._no_output())
+        notes = (f"The scores were left out. {found.doubt}",) if found.doubt else ()
+        return Outputs(predicted, found.columns, notes=notes)
+
+    def _no_output(self) -> str:
+        return (
+            f"No column of {self.table.name!r} is named like the predictions. "
+            f"{self.table.its_columns} Name it with --predicted COL or --score COL. If it is a "
+            "counted matrix, add --matrix actual or --matrix predicted."
+        )
+
+    def _predicted(self, truth: set[str]) -> str | None:
+        def plausible(name: str, fit: Fit) -> bool:
+            if fit is Fit.CLEAR:
+                return True
+            few = 0 < len(self.labels(name)) <= 2 * len(truth)
+            about_labels = _NOT_A_PREDICTION.isdisjoint(names.words(name))
+            return about_labels and (few or self._share_among(name, truth) >= 0.5)
+
+        fits = {
+            name: fit
+            for name in self.free
+            if (fit := names.as_predicted(name))
+            and not self._holds_scores(name, truth)
+            and plausible(name, fit)
+        }
+        return self._best(fits, truth, "predicted")
+
+    def _label_as_predicted(self, actual: str, truth: set[str], apart: bool) -> str | None:
+        """A column that would otherwise be taken for the truth, now that the truth is known."""
+        free = [name for name in self.free if name not in (*self.options.by, *self.table.where)]
+        if apart:
+            found = [name for name in free if name == actual or names.as_actual(name) is Fit.VAGUE]
+            rest = [name for name in free if not names.is_id(name) and not names.as_score(name)]
+            found = found or (rest if len(rest) == 1 and len(self.table.columns) <= 2 else [])
+            return self._best(dict.fromkeys(found, Fit.VAGUE), truth, "predicted")
+        sample = self.table.sample
+        for name in filter(names.is_plain_label, free):
+            if self._share_among(name, truth) >= 0.5 and not sample[name].equals(sample[actual]):
+                return name
+        return None
+
+
+def find_roles(table: Table, options: Options, each_model: Sequence[Options]) -> Roles:
+    """The roles in a table that holds both the actual labels and the models' output."""
+    finder = Finder(table, options)
+    actual = finder.actual()
+    models = tuple(finder.outputs(each, actual, finder.labels(actual)) for each in each_model)
+    if any(actual in (model.predicted, *model.scores) for model in models):
+        raise OptionError(f"The column {actual!r} cannot be both the truth and a model's output.")
+    may_be_output = names.is_plain_label(actual) or not names.as_actual(actual)
+    doubtful = options.actual is None and models[0].predicted is None and may_be_output
+    return replace(finder.shared_roles(), actual=actual, models=models, doubtful=doubtful)

@@ -1,0 +1,168 @@
+"""CSV, TSV and their kin."""
+
+import csv
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+
+import polars as pl
+
+from reportgen.errors import InputError, OptionError
+from reportgen.options import Options
+from reportgen.reading import names
+from reportgen.reading.sources import header
+from reportgen.reading.sources.file import File
+from reportgen.reading.table import ROW, Table, unique_names
+
+# The comma comes late, as it also occurs in numbers and prose.
+_SEPARATORS = "\t;|, "
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+_RULE = re.compile(r"[\s|:+]*(-{2,}[\s|:+]*)+")
+_LONGEST_FIELD = 100_000  # Python's csv module stops a little above this.
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """The first rows as one separator splits them, and the number of lines read after each."""
+
+    separator: str
+    quoted: bool
+    rows: list[list[str]]
+    lines_read: list[int]
+    header: header.Header
+
+    @property
+    def top(self) -> list[str]:
+        return self.rows[self.header.index]
+
+    @property
+    def body(self) -> list[list[str]]:
+        return [row for row in self.rows[self.header.index + 1 :] if header.filled_cells(row)]
+
+    def merit(self) -> tuple[bool, bool, float]:
+        body, width = self.body, len(self.top)
+        regular = sum(len(row) == width for row in body) / len(body) if body else 1
+        if self.separator == " " and (width < 2 or names.as_predicted(" ".join(self.top)) > 1):
+            return False, False, 0
+        named = self.header.names_roles and (self.separator != " " or self._splits_evenly())
+        return named, width > 1 and regular > (0.99 if self.separator == " " else 0.5), regular
+
+    def _splits_evenly(self) -> bool:
+        return len({*map(len, self.body)}) == 1 and len(self.body[0]) >= len(self.top)
+
+
+def open_delimited(file: File, options: Options) -> Table:
+    with file.text() as text:
+        lines = list(islice(text, header.HEAD_ROWS))
+    separators = _given_separator(options.separator) if options.separator else _SEPARATORS
+    layouts = [_layout(lines, separator, options) for separator in separators]
+    # Spaces separate only where nothing else does.
+    layout = max(layouts, key=lambda each: (*each.merit()[:2], each.separator != " ", each.merit()))
+    columns = unique_names(_names_for_every_field(layout, lines, options))
+    top_rows = layout.header.index + (not options.no_header)
+    skipped = [0, *layout.lines_read][top_rows]
+    if skipped < len(lines) and _RULE.fullmatch(lines[skipped][:1000]):
+        skipped, top_rows = skipped + 1, top_rows + 1
+    frame = pl.scan_csv(
+        file.content,
+        has_header=False,
+        separator=layout.separator,
+        quote_char='"' if layout.quoted else None,
+        eol_char="\r" if lines[0].endswith("\r") else "\n",
+        skip_lines=skipped,
+        schema=dict.fromkeys(columns, pl.String),
+        missing_columns="insert",
+        truncate_ragged_lines=False,
+        raise_if_empty=False,
+        glob=False,
+    )
+    # Testing every column also keeps Polars from shifting the values of a row with too many fields,
+    # which it does silently when it parses only some.
+    rows = without_blank_rows(frame.with_row_index(ROW, top_rows + 1))
+    return Table(
+        file.name,
+        tuple(columns),
+        lambda wanted: rows.select(ROW, *wanted),
+        find_fault=partial(_find_fault, file, layout, skipped, len(columns)),
+        choices=header.title_choices(layout.rows, layout.header),
+    )
+
+
+def without_blank_rows(frame: pl.LazyFrame) -> pl.LazyFrame:
+    first, *others = (name for name in frame.collect_schema() if name != ROW)
+    filled = pl.col(first).cast(pl.String).str.strip_chars_start() != ""
+    return frame.filter(pl.any_horizontal(filled, *(pl.col(name).is_not_null() for name in others)))
+
+
+def _given_separator(given: str) -> str:
+    separator = _SEPARATOR_NAMES.get(given.casefold(), given)
+    if len(separator.encode(errors="replace")) != 1 or separator in '"\r\n':
+        raise OptionError(f"--separator takes one ASCII character, or tab, not {given!r}.")
+    return separator
+
+
+def _layout(lines: Sequence[str], separator: str, options: Options) -> _Layout:
+    # In a file that quotes no field, a quotation mark is an ordinary character, as in 5" nail.
+    opens_field = re.compile(f'(^|{re.escape(separator)})"')
+    quoted = any(map(opens_field.search, lines)) or not any('"' in line for line in lines)
+    long_field = re.compile(f'([^"{re.escape(separator)}]{{1000}})[^"\r\n{re.escape(separator)}]+')
+    short = (long_field.sub(r"\1", line) if len(line) > _LONGEST_FIELD else line for line in lines)
+    reader = csv.reader(short, delimiter=separator, quoting=_quoting(quoted))
+    rows, lines_read = [], []
+    try:
+        for row in reader:
+            rows.append(row)
+            lines_read.append(reader.line_num)
+    except csv.Error:
+        rows.append([])  # A field too long for Python; the rows so far show the layout.
+        lines_read.append(reader.line_num)
+    return _Layout(separator, quoted, rows, lines_read, header.find_header(rows, options))
+
+
+def _quoting(quoted: bool) -> "csv._QuotingType":
+    return csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+
+
+def _names_for_every_field(layout: _Layout, lines: Sequence[str], options: Options) -> list[str]:
+    """The header, with an unnamed column where every row has one more field by design."""
+    found, body = header.column_names(layout.top, options) or [""], layout.body
+    whole_rows = body[:-1] if len(lines) == header.HEAD_ROWS else body
+    if not whole_rows or any(len(row) != len(found) + 1 for row in whole_rows):
+        return found
+    if not any(row[-1] for row in whole_rows):
+        return [*found, ""]
+    first_row = lines[layout.lines_read[layout.header.index]]
+    has_row_names = first_row.startswith('"') and len({row[0] for row in body}) == len(body)
+    return ["", *found] if has_row_names else found  # As R's write.table saves them.
+
+
+def _find_fault(file: File, layout: _Layout, skipped: int, width: int) -> str | None:
+    """Read the file again, slowly, for the row that Polars does not name."""
+    stray_quote = None
+    with file.text() as text:
+        lines = islice(text, skipped, None)
+        reader = csv.reader(
+            lines, delimiter=layout.separator, quoting=_quoting(layout.quoted), strict=True
+        )
+        start = skipped + 1
+        try:
+            for row in reader:
+                if len(row) > width:
+                    raise InputError(
+                        f"Row {start} of {file.name!r} has {len(row)} fields, where the header has "
+                        f"{width}. Put a value that holds {layout.separator!r} in double quotes, "
+                        "or name another --separator."
+                    )
+                if stray_quote is None and any(cell.count('"') % 2 for cell in row):
+                    stray_quote = start
+                start = skipped + reader.line_num + 1
+        except csv.Error:
+            stray_quote = start
+    if stray_quote is None:
+        return None
+    return (
+        f"Row {stray_quote} of {file.name!r} has a quotation mark that is not closed or not "
+        "doubled. The file may be cut off; otherwise quote that field and double the marks in it."
+    )

@@ -1,0 +1,102 @@
+"""The bytes of an input file, wherever they come from."""
+
+import gzip
+import hashlib
+import io
+import sys
+import threading
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO, Self, cast
+
+from reportgen.errors import InputError, OptionError, suggestion
+from reportgen.reading.paths import STANDARD_INPUT
+from reportgen.reading.table import refusing
+
+BLOCK = 1 << 20
+NAME_THE_ENCODING = "Name its encoding, as in --encoding cp1252 or --encoding utf-16."
+
+
+@dataclass(frozen=True)
+class File:
+    """`content` is a path where the file can be read again, and otherwise its bytes."""
+
+    name: str
+    content: Path | bytes
+
+    @classmethod
+    def at(cls, path: Path) -> Self:
+        with refusing(str(path), lambda: None, ValueError):
+            if str(path) == STANDARD_INPUT:
+                return cls("standard input", sys.stdin.buffer.read())
+            if not path.exists():
+                beside = [file.name for file in path.parent.glob("*")][:2000]
+                raise InputError(f"There is no file {str(path)!r}.{suggestion(path.name, beside)}")
+            return cls(path.name, path.absolute() if path.is_file() else path.read_bytes())
+
+    def stored(self) -> IO[bytes]:
+        content = self.content
+        return io.BytesIO(content) if isinstance(content, bytes) else content.open("rb")
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The bytes, unpacked if they are gzipped."""
+        with refusing(self.name, lambda: None, EOFError, zlib.error), self.stored() as stream:
+            packed = stream.read(2) == b"\x1f\x8b"
+            stream.seek(0)
+            yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if packed else stream
+
+    @contextmanager
+    def text(self) -> Iterator[IO[str]]:
+        """The text, with its line ends as they are."""
+        with self.open() as stream, io.TextIOWrapper(stream, "utf-8-sig", newline="") as text:
+            try:
+                yield text
+            except UnicodeDecodeError:
+                raise InputError(f"{self._not_utf8()} {NAME_THE_ENCODING}") from None
+
+    def read(self, size: int = -1) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    def decoded(self, encoding: str) -> Self:
+        """The same text in UTF-8."""
+        try:
+            return replace(self, content=self.read().decode(encoding).encode())
+        except LookupError:
+            raise OptionError(f"--encoding knows no text encoding {encoding!r}.") from None
+        except UnicodeError:
+            raise InputError(
+                f"{self.name!r} is not text in {encoding!r}. Give another --encoding."
+            ) from None
+
+    def _not_utf8(self) -> str:
+        with self.open() as stream:
+            garbled = (line.decode(errors="ignore").encode() != line for line in stream)
+            row = next((number for number, bad in enumerate(garbled, start=1) if bad), 1)
+        return f"{self.name!r} is not UTF-8 text, first in row {row}."
+
+
+def start_digest(files: Sequence[File]) -> Callable[[], str]:
+    """Hash the files one after another while they are parsed. The result waits for the SHA-256."""
+    outcome: Future[str] = Future()
+
+    def run() -> None:
+        digest = hashlib.sha256()
+        try:
+            for file in files:
+                with file.stored() as stream:
+                    while block := stream.read(BLOCK):
+                        digest.update(block)
+        except OSError as error:
+            outcome.set_exception(InputError(f"{file.name!r} cannot be read: {error.strerror}."))
+        else:
+            outcome.set_result(digest.hexdigest())
+
+    # A daemon, so that a refusal need not wait for a large file's hash.
+    threading.Thread(target=run, daemon=True).start()
+    return outcome.result

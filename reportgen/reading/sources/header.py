@@ -1,0 +1,66 @@
+"""Find the header among the first rows of a text file or a sheet."""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reportgen.options import Options
+from reportgen.reading import names
+from reportgen.reading.spelling import is_number
+
+HEAD_ROWS = 100
+_MOST_TITLE_ROWS = 50
+
+Row = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Header:
+    """`index` is the header's row or, with --no-header, the first row of data."""
+
+    index: int
+    names_roles: bool
+
+
+def find_header(rows: Sequence[Row], options: Options) -> Header:
+    """The first row that names two roles, or else the first that is as full as those below."""
+    used = [(index, row) for index, row in enumerate(rows) if filled_cells(row)]
+    if not used:
+        return Header(0, names_roles=False)
+    top = used[:_MOST_TITLE_ROWS]
+    if not (options.no_header or options.matrix):
+        for index, row in top:
+            if _roles_named(row, options) >= 2:
+                return Header(index, names_roles=True)
+    below = [row for _, row in used[len(used) // 2 :]]
+    width = statistics.median_low(map(len, below))
+    usual = statistics.median_low(map(filled_cells, below))
+    # A header may leave the corner above an index empty, and a row of data a label.
+    enough = min(usual, 1 if options.no_header else max(2, (usual + 1) // 2))
+    full = (index for index, row in top if len(row) >= width - 1 and filled_cells(row) >= enough)
+    return Header(next(full, used[0][0]), names_roles=False)
+
+
+def filled_cells(row: Row) -> int:
+    return sum(1 for cell in row if cell.strip())
+
+
+def _roles_named(row: Row, options: Options) -> int:
+    given = {options.actual, options.id, *options.predicted, *options.score}
+    cells = [cell.strip() for cell in row if 0 < len(cell) <= 60]
+    roles = {
+        cell if cell in given else names.role_of(cell) for cell in cells if not is_number(cell)
+    }
+    return len(roles - {None})
+
+
+def title_choices(rows: Sequence[Row], header: Header) -> tuple[str, ...]:
+    if not any(map(filled_cells, rows[: header.index])):
+        return ()
+    return (f"The table starts in row {header.index + 1}; the text above it was passed over.",)
+
+
+def column_names(row: Row, options: Options) -> list[str]:
+    if options.no_header:
+        return [str(position + 1) for position in range(len(row))]
+    return [cell.strip().strip('"') for cell in row]

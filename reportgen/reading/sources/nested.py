@@ -1,0 +1,45 @@
+"""Nested fields as columns with dotted names."""
+
+from collections.abc import Iterator, Mapping
+from functools import reduce
+from typing import Any
+
+import polars as pl
+
+from reportgen.reading.table import unique_names
+
+FieldPath = tuple[str, ...]
+
+
+def field_paths(tree: Mapping[str, Any]) -> dict[str, FieldPath]:
+    """Column names, and the keys that lead to each. A branch of the tree is a mapping."""
+    leaves = list(_leaves(tree))
+    names = unique_names([".".join(name) for name, _ in leaves])
+    return dict(zip(names, (path for _, path in leaves), strict=True))
+
+
+def _leaves(tree: Mapping[str, Any], above: FieldPath = ()) -> Iterator[tuple[FieldPath, ...]]:
+    for key, branch in tree.items():
+        path = (*above, key)
+        if not branch:
+            yield path, path
+        elif {"type", "values"} <= branch.keys():
+            yield path, (*path, "values")  # How Spark stores a vector.
+        else:
+            yield from _leaves(branch, path)
+
+
+def field_at(path: FieldPath) -> pl.Expr:
+    top = pl.selectors.by_name(path[0]).as_expr()
+    return reduce(lambda parent, key: parent.struct.field(key), path[1:], top)
+
+
+def flattened(frame: pl.LazyFrame) -> pl.LazyFrame:
+    def tree_of(schema: Mapping[str, Any]) -> dict[str, Any]:
+        return {
+            name: tree_of(dtype.to_schema()) if isinstance(dtype, pl.Struct) else {}
+            for name, dtype in schema.items()
+        }
+
+    paths = field_paths(tree_of(frame.collect_schema()))
+    return frame.select(field_at(path).alias(name) for name, path in paths.items())

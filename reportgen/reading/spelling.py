@@ -1,0 +1,88 @@
+"""Labels as text: their clean form, their order and the conventional pairs."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+from decimal import Decimal
+
+# Positive first, as loose keys, so true and false are 1 and 0.
+_PAIRS = (("1", "0"), ("1", "-1"), ("yes", "no"), ("positive", "negative"), ("pos", "neg"))
+_BOOLEANS = {"true": "1", "false": "0"}
+_OPPOSITES = {"true": "false", "false": "true"} | {
+    one: other for pair in reversed(_PAIRS) for one, other in (pair, pair[::-1])
+}
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d{1,2})?", re.ASCII)
+_RESPELT_NUMBER = re.compile(r"[+-]?\d+(\.\d*([eE][+-]?\d{1,2})?|,00?)|\+\d+", re.ASCII)
+
+EMPTY_SPELLINGS = frozenset(
+    ("NA", "NaN", "nan", "null", "NULL", "None", "N/A", "n/a", "?", "#N/A", "<NA>", "\\N")
+)
+
+
+def clean(text: str) -> str:
+    """Trimmed and in NFC, with a whole number written as one: 1.0 is 1."""
+    label = unicodedata.normalize("NFC", text.strip())
+    if text.startswith(' "') and label.endswith('"'):
+        label = label[1:-1].strip()  # A space after the separator hides the quotes from a parser.
+    if _RESPELT_NUMBER.fullmatch(label):
+        number = Decimal(label.replace(",", "."))
+        if number == int(number):
+            return str(int(number))
+    return label
+
+
+def loose(label: str) -> str:
+    """The same for spellings that may be one class: Cat and cat, true and 1, 0.5 and 0.50."""
+    folded = label.casefold()
+    if "." in label and is_number(label):
+        return repr(float(label))
+    return _BOOLEANS.get(folded, folded)
+
+
+def is_number(label: str) -> bool:
+    return _NUMBER.fullmatch(label) is not None
+
+
+def is_fraction(label: str) -> bool:
+    return is_number(label) and not _value(label).is_integer()
+
+
+def _value(label: str) -> float:
+    return float(label.replace(",", "."))
+
+
+def natural_order(labels: Iterable[str]) -> list[str]:
+    """Numbers by value, then words, with 2 before 10 inside them too."""
+
+    def key(label: str) -> tuple[bool, float, list[tuple[int, str]], str]:
+        if is_number(label):
+            return False, _value(label), [], label
+        pieces = re.split(r"0*([0-9]+)", label.casefold())
+        return True, 0, [(len(run) * (at % 2), run) for at, run in enumerate(pieces)], label
+
+    return sorted(labels, key=key)
+
+
+def scikit_learn_order(labels: Collection[str]) -> list[str]:
+    """The order of a fitted classifier's `classes_`."""
+    return natural_order(labels) if all(map(is_number, labels)) else sorted(labels)
+
+
+def conventional_positive(labels: Collection[str]) -> str | None:
+    """The positive one of a pair such as 1 and 0, or yes and no."""
+    by_key = {loose(label): label for label in labels} if len(labels) == 2 else {}
+    return next((by_key[pair[0]] for pair in _PAIRS if by_key.keys() == set(pair)), None)
+
+
+def opposite(label: str) -> str | None:
+    """The other of a conventional pair, in the same letter case."""
+    other = _OPPOSITES.get(label.casefold())
+    if other is None or label.islower():
+        return other
+    return other.upper() if label.isupper() else other.title()
+
+
+def are_codes(labels: Collection[str]) -> bool:
+    """Whether these are numbers or a conventional pair, among which NA cannot be a class."""
+    keys = set(map(loose, labels))
+    return all(map(is_number, keys)) or any(keys <= set(pair) for pair in _PAIRS)

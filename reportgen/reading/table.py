@@ -1,0 +1,158 @@
+"""Any input as named columns that are fetched on demand."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any, Self
+
+import narwhals as nw
+import polars as pl
+from narwhals.exceptions import NarwhalsError
+
+from reportgen.errors import InputError, OptionError, ReportgenError, listing, suggestion
+
+ROW = "_reportgen_row"
+ROWS_PER_PART = 2**40
+_SAMPLE_ROWS = 1_000
+_REMOTE_SAMPLE_ROWS = 100
+_READ_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, NarwhalsError, OSError)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """An opened input.
+
+    `scan` gives the named columns as a lazy frame. Unless the table is `remote` (in Spark or
+    DuckDB) that is a Polars frame, whose ROW column numbers the rows as the user would.
+    `find_fault` looks for the cause once the fast reader has failed. `where` holds the values
+    that a row must have in each of some columns. `scan_head` gives the first rows, where `scan`
+    would convert them all.
+    """
+
+    name: str
+    columns: tuple[str, ...]
+    scan: Callable[[Sequence[str]], Any]
+    digest: Callable[[], str | None] = lambda: None
+    find_fault: Callable[[], str | None] = lambda: None
+    choices: tuple[str, ...] = ()
+    parts: tuple[str, ...] = ()
+    where: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    remote: bool = False
+    scan_head: Callable[[int], pl.LazyFrame] | None = None
+
+    @classmethod
+    def of_values(
+        cls, name: str, columns: tuple[str, ...], values: Callable[[str, int | None], pl.Series]
+    ) -> Self:
+        """A table of Python objects. `values` converts a column, or only its first cells."""
+
+        def scan(wanted: Sequence[str], count: int | None = None) -> pl.LazyFrame:
+            with refusing(name, lambda: None, TypeError, ValueError):
+                frame = pl.DataFrame([values(column, count) for column in wanted])
+            return frame.lazy().with_row_index(ROW, 1)
+
+        return cls(name, columns, scan, scan_head=partial(scan, columns))
+
+    def column(self, name: str, flag: str) -> str:
+        """The column that an option names, if need be in another letter case."""
+        if name in self.columns:
+            return name
+        alike = [column for column in self.columns if column.casefold() == name.strip().casefold()]
+        if len(alike) == 1:
+            return alike[0]
+        raise OptionError(
+            f"{self.name!r} has no column {name!r} for {flag}.{suggestion(name, self.columns)} "
+            f"{self.its_columns}"
+        )
+
+    @property
+    def its_columns(self) -> str:
+        return f"Its columns are {listing(self.columns, 30)}."
+
+    def place(self, row: int | None) -> str:
+        """A row as a message names it."""
+        if row is None:
+            return repr(self.name)
+        part, number = divmod(int(row), ROWS_PER_PART)
+        return f"row {number} of {self.parts[part] if self.parts else self.name!r}"
+
+    def every_row(self, columns: Sequence[str]) -> nw.LazyFrame[Any]:
+        needed = list(dict.fromkeys([*columns, *self.where]))
+        frame: nw.LazyFrame[Any] = nw.from_native(self.scan(needed))
+        return frame
+
+    def wanted(self) -> nw.Expr:
+        """Whether a row meets `where`."""
+        tests = (
+            nw.col(column).cast(nw.String).fill_null("").str.strip_chars().is_in(values)
+            for column, values in self.where.items()
+        )
+        return nw.all_horizontal(*tests, ignore_nulls=True)
+
+    def rows(self, columns: Sequence[str]) -> nw.LazyFrame[Any]:
+        frame = self.every_row(columns)
+        return frame.filter(self.wanted()) if self.where else frame
+
+    def fetch(self, frame: nw.LazyFrame[Any]) -> pl.DataFrame:
+        """Run a query on this table."""
+        with self.refusing():
+            done = frame.collect("polars") if self.remote else frame.collect(engine="streaming")
+        native: pl.DataFrame = done.to_native()
+        return native
+
+    @cached_property
+    def sample(self) -> pl.DataFrame:
+        """The first rows, by which the roles of the columns are confirmed."""
+        size = _REMOTE_SAMPLE_ROWS if self.remote else _SAMPLE_ROWS
+        with self.refusing():
+            if self.scan_head and not self.where:
+                return self.scan_head(size).collect()
+            return self.fetch(self.rows(self.columns).head(size))
+
+    @property
+    def sample_is_whole(self) -> bool:
+        return not self.remote and len(self.sample) < _SAMPLE_ROWS
+
+    @contextmanager
+    def refusing(self) -> Iterator[None]:
+        with refusing(self.name, self.find_fault, Exception if self.remote else OSError):
+            yield
+
+
+@contextmanager
+def refusing(
+    name: str,
+    find_fault: Callable[[], str | None] = lambda: None,
+    *expected: type[Exception],
+) -> Iterator[None]:
+    """Turn a library's failure to read into a refusal."""
+    try:
+        yield
+    except ReportgenError:
+        raise
+    except (*_READ_ERRORS, *expected) as error:
+        cause = getattr(error, "strerror", None) or str(error).strip().partition("\n")[0]
+        raise InputError(find_fault() or f"{name!r} cannot be read: {cause!r:.200}.") from error
+
+
+def table_of(name: str, frame: pl.LazyFrame, first_row: int = 1, **details: Any) -> Table:
+    """A table over a Polars frame, whose query planner drops the columns not asked for."""
+    numbered = frame.with_row_index(ROW, first_row)
+    columns = tuple(frame.collect_schema().names())
+    return Table(name, columns, lambda wanted: numbered.select(ROW, *wanted), **details)
+
+
+def unique_names(header: Sequence[str | None]) -> list[str]:
+    """Trimmed column names. An empty one becomes its position, and a repeated one gets a number."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(header, start=1):
+        name = first = (cell or "").strip() or f"(column {position})"
+        if name == "*" or (name.startswith("^") and name.endswith("$")):
+            name = first = f"({name})"  # Polars would take these for patterns.
+        repeat = 1
+        while name in names:
+            repeat += 1
+            name = f"{first} ({repeat})"
+        names[name] = None
+    return list(names)
