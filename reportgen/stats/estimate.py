@@ -21,7 +21,7 @@ METHODS: Mapping[str, str] = MappingProxyType(
         "paired_draws": "paired mid-p simulation",
         "paired_jackknife": "paired jackknife interval",
         "paired_delong": "paired DeLong interval",
-        "paired_adjusted": "paired normal interval with two added samples",
+        "paired_adjusted": "adjusted paired normal interval",
     }
 )
 

@@ -158,6 +158,11 @@ def _summed_cells(expression: Expression) -> list[Cell] | None:
     return None
 
 
+def ignores_predictions(cells: Expression) -> bool:
+    """Whether a sum of cells covers whole actual classes, and so is the same for every model."""
+    return cells_in(cells) in ({TP, FN}, {TN, FP}, set(CELLS))
+
+
 def as_proportion(expression: Expression) -> tuple[Expression, Expression] | None:
     """The part and the whole, where the expression is some cells as a share of more cells."""
     match expression:

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.stats.arrays import Floats, Ints, sums
+from reportgen.stats.arrays import Floats, Ints, divide, sums
 from reportgen.stats.estimate import Estimate
 from reportgen.stats.margins import Changed, Margins
 from reportgen.stats.matrix import Matrix
 from reportgen.stats.matrix_metrics import MatrixMetric
+from reportgen.stats.proportion import UNEVEN
 from reportgen.stats.spread import Pull, Spread
 
 # One sample in billions is lost in rounding, so a larger step is taken and scaled back.
@@ -22,7 +23,7 @@ _SMALLEST_STEP = 1e-7
 class Effects(NamedTuple):
     """How a metric changes with one sample.
 
-    `left_out` has an entry per cell; `right` and `wrong` per actual class; and `completed`, a right
+    `left_out` has an entry per cell; `right` and `wrong` per added sample; and `completed`, a right
     sample, per class that is only actual or only predicted.
     """
 
@@ -44,17 +45,13 @@ class Jackknife:
         # Exactly 1 for a lone sample, so that leaving it out leaves no rounding dust.
         self._samples = np.where(samples < 1 + 1e-9, 1, samples)
 
-        classes = np.flatnonzero(support)
-        # Halfway round, so that among ordered classes the added error is not a near miss.
-        mistaken = np.roll(classes, len(classes) // 2) if len(classes) > 1 else (classes + 1) % size
+        usual = divide(sums(actual, square, size), support, square.sum() / count.sum())
+        classes, mistaken = _added_errors(np.flatnonzero(support), usual)
         one_sided = np.flatnonzero((support == 0) != (called == 0))
-        usual = sums(actual, square, size)[classes] / support[classes]
 
         rows = [actual, classes, classes, one_sided]
         columns = [predicted, classes, mistaken, one_sided]
-        weight = np.concatenate(
-            [-count / self._samples, usual, usual, np.full(len(one_sided), usual.mean())]
-        )
+        weight = np.concatenate([-count / self._samples, *(usual[row] for row in rows[1:])])
         beside = np.concatenate([count, *(support[row] for row in rows[1:])])
         step = np.copysign(np.maximum(np.abs(weight), beside * _SMALLEST_STEP), weight)
         self._changed = Changed(margins, np.concatenate(rows), np.concatenate(columns), step)
@@ -85,6 +82,18 @@ def difference(old: Effects, new: Effects) -> Effects:
     """The effects on model minus baseline, where the added samples are one fixed and one broken."""
     left_out = new.left_out - old.left_out
     return Effects(left_out, new.right - old.wrong, new.wrong - old.right, np.empty(0))
+
+
+def _added_errors(classes: Ints, weight: Floats) -> tuple[Ints, Ints]:
+    """The actual and predicted classes of some errors that the data might have held."""
+    if len(classes) == 1:
+        return classes, (classes + 1) % len(weight)
+    # Halfway round, so that among ordered classes the error is not a near miss.
+    mistaken = np.roll(classes, len(classes) // 2)
+    # One heavy sample can outweigh all the correct predictions of a light class.
+    heaviest = classes[weight[classes].argmax()]
+    light = classes[weight[classes] * UNEVEN < weight[heaviest]]
+    return np.append(classes, np.full(len(light), heaviest)), np.append(mistaken, light)
 
 
 def _strongest(effects: Floats) -> Pull:

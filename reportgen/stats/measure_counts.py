@@ -3,17 +3,18 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from reportgen.stats.arrays import Floats
+from reportgen.stats.arrays import Bools, Floats, divide
 from reportgen.stats.estimate import Estimate, with_interval
 from reportgen.stats.formula import (
     CELLS,
     Expression,
     as_proportion,
     cells_in,
+    ignores_predictions,
     value_of,
     why_undefined,
 )
@@ -21,7 +22,7 @@ from reportgen.stats.margins import Margins
 from reportgen.stats.matrix import Matrix, Outcomes
 from reportgen.stats.matrix_metrics import MatrixMetric
 from reportgen.stats.metric import CountMetric
-from reportgen.stats.proportion import Split, limits
+from reportgen.stats.proportion import UNEVEN, Split, limits
 from reportgen.stats.region import extremes, region
 from reportgen.stats.settings import Settings
 
@@ -43,21 +44,23 @@ def reason_for(metric: TwoClassMetric, outcomes: Outcomes[float]) -> str | None:
     return metric.undefined if any(outcomes) else "no samples"
 
 
-def _split_of(
-    expression: Expression, counts: Outcomes[Floats], squares: Outcomes[Floats]
-) -> Split | None:
-    """The samples on either side, if the expression is a proportion."""
-    parts = as_proportion(expression)
-    if parts is None:
-        return None
-    inside, whole = map(cells_in, parts)
+def _split(
+    part: Expression, whole: Expression, counts: Outcomes[Floats], squares: Outcomes[Floats]
+) -> Split:
+    sides = cells_in(part), cells_in(whole) - cells_in(part)
     return Split.of(
         *(
             sum(amount for cell, amount in zip(CELLS, amounts, strict=True) if cell in side)
             for amounts in (counts, squares)
-            for side in (inside, whole - inside)
+            for side in sides
         )
     )
+
+
+def _unevenly_weighted(counts: Outcomes[Floats], squares: Outcomes[Floats]) -> Bools:
+    positive = divide(squares.tp + squares.fn, counts.tp + counts.fn)
+    negative = divide(squares.tn + squares.fp, counts.tn + counts.fp)
+    return np.maximum(positive, negative) > UNEVEN * np.minimum(positive, negative)
 
 
 def positive_outcomes(matrices: Sequence[Matrix]) -> tuple[Outcomes[Floats], Outcomes[Floats]]:
@@ -86,6 +89,7 @@ class Table:
         self._distinct, self._row_of = np.unique(
             np.column_stack([*counts, *squares]), axis=0, return_inverse=True
         )
+        self._uneven = _unevenly_weighted(*_halves(self._distinct))
         self._reasons: dict[tuple[str, bytes], str | None] = {}
 
     def rows(self) -> list["Row"]:
@@ -93,10 +97,11 @@ class Table:
 
     def estimate(self, id: str, row: int) -> Estimate:
         metric = self.metrics[id]
-        method, columns = self._columns[id]
-        value, low, high = columns[row].tolist()
+        numbers, by_region = self._columns[id]
+        value, low, high = numbers[row].tolist()
         if math.isnan(value):
             return Estimate(None, reason=self._reason(metric, self._distinct[row, :4]))
+        method = "region" if by_region[row] else self._settings.interval
         return with_interval(value, low, high, method, metric.range)
 
     def _reason(self, metric: TwoClassMetric, counts: Floats) -> str | None:
@@ -106,26 +111,34 @@ class Table:
         return self._reasons[key]
 
     @cached_property
-    def _columns(self) -> dict[str, tuple[str, Floats]]:
-        """Each metric's method, and its value and limits in each distinct row."""
-        counts, squares = _halves(self._distinct)
-        columns, others = {}, []
-        for id, metric in self.metrics.items():
-            values = np.tile(evaluate(metric, counts)[:, None], 3)
-            split = None
-            if isinstance(metric, CountMetric):
-                split = _split_of(metric.expression, counts, squares)
-            if split is None:
-                others.append((metric, values))
-            else:
-                values[:, 1], values[:, 2] = limits(split, self._settings)
-            columns[id] = "region" if split is None else self._settings.interval, values
+    def _columns(self) -> dict[str, "_Column"]:
+        columns = {id: self._start_column(metric) for id, metric in self.metrics.items()}
+        unfinished = {id: column for id, column in columns.items() if column.by_region.any()}
         for start in range(0, len(self._distinct), _ROWS_AT_ONCE):
             block = slice(start, start + _ROWS_AT_ONCE)
             surface = region(*_halves(self._distinct[block]), self._settings.z)
-            for metric, values in others:
-                values[block, 1], values[block, 2] = extremes(evaluate(metric, surface))
+            for id, (numbers, by_region) in unfinished.items():
+                found = np.column_stack(extremes(evaluate(self.metrics[id], surface)))
+                np.copyto(numbers[block, 1:], found, where=by_region[block, None])
         return columns
+
+    def _start_column(self, metric: TwoClassMetric) -> "_Column":
+        """The values, and the limits of proportions."""
+        counts, squares = _halves(self._distinct)
+        numbers = np.tile(evaluate(metric, counts)[:, None], 3)
+        parts = as_proportion(metric.expression) if isinstance(metric, CountMetric) else None
+        if parts is None:
+            return _Column(numbers, np.ones(len(numbers), np.bool_))
+        numbers[:, 1], numbers[:, 2] = limits(_split(*parts, counts, squares), self._settings)
+        # Precision's own samples cannot show how much an unseen false positive would weigh.
+        return _Column(numbers, self._uneven & (not ignores_predictions(parts[1])))
+
+
+class _Column(NamedTuple):
+    """A metric's value and limits in each distinct row, and which rows the region bounds."""
+
+    numbers: Floats
+    by_region: Bools
 
 
 class Row(Mapping[str, Estimate]):

@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.stats.arrays import Bools, Floats, Ints, sums
 from reportgen.stats.catalogue import matrix_metrics_for, two_class_metrics_for
 from reportgen.stats.estimate import Estimate, with_interval
-from reportgen.stats.formula import CELLS, FN, FP, TN, TP, as_proportion, cells_in
+from reportgen.stats.formula import CELLS, as_proportion, cells_in, ignores_predictions
 from reportgen.stats.joint import Joint
 from reportgen.stats.matrix_metrics import MatrixMetric
 from reportgen.stats.mcnemar import mcnemar_p, share_difference
@@ -28,8 +28,6 @@ __all__ = [
     "worse_classes",
     "worse_slices",
 ]
-
-_SAME_FOR_BOTH = ({TP, FN}, {TN, FP}, set(CELLS))
 
 
 @dataclass(frozen=True)
@@ -107,7 +105,7 @@ def _differences(
             return Estimate(None, reason=f"for the baseline, {before.reason}")
         if new is None:
             return Estimate(None, reason=f"for the model, {after.reason}")
-        if _ignores_predictions(metric):
+        if _same_for_both(metric):
             return Estimate(0.0, no_interval="it does not depend on the model")
         moves = _share_moves(metric, joint)
         if moves is None:
@@ -118,11 +116,11 @@ def _differences(
     return {metric.id: difference(metric) for metric in metrics}
 
 
-def _ignores_predictions(metric: TwoClassMetric) -> bool:
+def _same_for_both(metric: TwoClassMetric) -> bool:
     if isinstance(metric, MatrixMetric):
         return metric.share == "largest class"
     parts = as_proportion(metric.expression)
-    return parts is not None and all(cells_in(part) in _SAME_FOR_BOTH for part in parts)
+    return parts is not None and all(map(ignores_predictions, parts))
 
 
 def _share_moves(metric: TwoClassMetric, joint: Joint) -> tuple[Bools, Bools, Bools] | None:
@@ -137,7 +135,7 @@ def _share_moves(metric: TwoClassMetric, joint: Joint) -> tuple[Bools, Bools, Bo
 
 def _count_share_moves(metric: CountMetric, joint: Joint) -> tuple[Bools, Bools, Bools] | None:
     parts = as_proportion(metric.expression)
-    if parts is None or cells_in(parts[1]) not in _SAME_FOR_BOTH:
+    if parts is None or not ignores_predictions(parts[1]):
         return None
     in_part, in_whole = (np.array([cell in cells_in(part) for cell in CELLS]) for part in parts)
     old, new = (2 * joint.actual + predicted for predicted in joint.predictions)

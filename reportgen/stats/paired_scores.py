@@ -76,10 +76,17 @@ def score_differences(scores: PairedScores, settings: Settings) -> dict[str, Est
     return results
 
 
+def _half(pull: Pull) -> Pull:
+    """Half a sample goes badly for the model, and half a sample for the baseline.
+
+    Scores differ on nearly every row, so their variance needs less help than that of labels.
+    """
+    return Pull(pull.mean / 2, pull.square / 2)
+
+
 def _spread(old: Area, new: Area, effects: Floats, rows: PairedScores) -> Spread:
-    """The added samples are one that goes badly for the model, and one for the baseline."""
     variance = float(np.sum(rows.squares * effects**2))
-    return Spread(variance, new.down, old.down, new.bias - old.bias)
+    return Spread(variance, _half(new.down), _half(old.down), new.bias - old.bias)
 
 
 def _auc_difference(old: _Placed, new: _Placed, rows: PairedScores, settings: Settings) -> Estimate:
@@ -113,4 +120,4 @@ def _loss_difference(rows: PairedScores, loss: Loss, pull: float) -> tuple[float
     total = rows.counts.sum()
     value = float(np.sum(rows.counts * (new - old)) / total)
     variance = float(np.sum(rows.squares * (new - old - value) ** 2) / total**2)
-    return value, Spread(variance, Pull.of(-pull), Pull.of(pull))
+    return value, Spread(variance, _half(Pull.of(-pull)), _half(Pull.of(pull)))

@@ -10,6 +10,8 @@ from reportgen.stats.metric import SHARE
 from reportgen.stats.settings import Settings
 from reportgen.stats.significance import normal_tail
 
+# Classes are unevenly weighted where one's samples weigh over twice another's, rounding aside.
+UNEVEN = 2 + 1e-9
 _normal_tails = np.vectorize(normal_tail, otypes=[np.float64])
 
 

@@ -16,6 +16,7 @@ from reportgen.stats.arrays import Bools, Floats, Ints
 
 _BLOCK = 2**15
 _COARSE_STEPS = 2**13
+_FULLY_RANKED_CLASSES = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -195,7 +196,8 @@ def many_class_scores(
     rankings = {}
     for index in range(scores.shape[1]):
         column = np.ascontiguousarray(scores[:, index])
-        rankings[index] = rank(column, classes == index, count, square)
+        ranking = rank(column, classes == index, count, square)
+        rankings[index] = _compact(ranking) if scores.shape[1] > _FULLY_RANKED_CLASSES else ranking
         # Of tied classes the later comes first, as in scikit-learn's top_k_accuracy_score.
         place += (column > own) | ((column == own) & (index > classes))
     everyone = np.ones(len(scores), np.bool_)
@@ -210,6 +212,17 @@ def many_class_scores(
         true_place=rank(place, everyone, count, square),
         squared_error=squared_error,
     )
+
+
+def _compact(ranking: Ranking) -> Ranking:
+    """Merge each run of negatives, which changes neither curve nor any metric.
+
+    Rankings then take memory by the row, not by the row and class. One class's histogram and
+    reliability cannot be drawn from the result.
+    """
+    has_positives = ranking.positives > 0
+    ends = np.flatnonzero(has_positives | np.append(has_positives[1:], True))
+    return ranking.merged(ends) if len(ends) else ranking
 
 
 def confidence_scores(

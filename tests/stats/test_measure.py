@@ -97,6 +97,13 @@ def test_class_weights_leave_recall_alone():
     assert weighted["recall"].low == pytest.approx(plain["recall"].low)
 
 
+def test_precision_allows_for_a_heavy_false_positive_that_was_not_seen():
+    actual = np.arange(200) % 2
+    ours = measure_matrix(weighted_matrix(2, actual, actual, 1 + 49.0 * actual), Settings())
+    assert ours["precision"].method == "region"
+    assert ours["precision"].low < 100 / (100 + 2 * 50)
+
+
 @pytest.mark.parametrize("classes", [2, 4])
 def test_a_class_has_one_interval(classes):
     matrix = Matrix.from_rows(random_table(0, classes))

@@ -205,9 +205,9 @@ def test_two_class_scores_match_scikit_learn(seed, samples, decimals, weighted):
 
 
 @pytest.mark.parametrize("weighted", [False, True])
-@pytest.mark.parametrize("seed", range(3))
-def test_many_class_scores_match_scikit_learn(seed, weighted):
-    actual, table, weight = random_score_table(seed)
+@pytest.mark.parametrize("classes", [6, 7, 40])
+def test_many_class_scores_match_scikit_learn(classes, weighted):
+    actual, table, weight = random_score_table(0, classes)
     weights = {"count": weight, "square": weight**2} if weighted else {}
     scores = many_class_scores(table, actual, probabilities=True, **weights)
     ours = measure_scores(scores, EVERYTHING)

@@ -1,0 +1,227 @@
+"""The populations that interval_coverage.py draws samples from, with their true metrics."""
+
+import itertools
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.special import expit, ndtri, softmax
+
+from reportgen.stats.count_metrics import COUNT_METRICS
+from reportgen.stats.decisions import at_prevalence, expected_cost
+from reportgen.stats.estimate import Estimate
+from reportgen.stats.joint import Joint, PairedScores
+from reportgen.stats.matrix import Matrix
+from reportgen.stats.measure import Settings, measure_matrix, measure_scores, measure_slices
+from reportgen.stats.paired import differences, score_differences
+from reportgen.stats.ranking import many_class_scores, two_class_scores
+
+SETTINGS = Settings(beta=2, ordinal=True)
+SKEWS = (1, 50)
+ACCURACIES = (0.6, 0.9, 0.99)
+AUCS = (0.65, 0.9, 0.99)
+SIZES = {
+    2: (20, 50, 200, 1000, 10_000),
+    4: (40, 200, 10_000),
+    20: (200, 1000, 10_000),
+    100: (1000, 2000, 10_000),
+}
+POPULATION = 1e15
+LARGE_SAMPLE = 4_000_000
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`run` takes a random generator and a number of trials, and gives each trial's estimates."""
+
+    group: str
+    name: str
+    truth: Mapping
+    run: Callable
+
+
+def one_by_one(measure, draw):
+    return lambda random, trials: [measure(draw(random)) for _ in range(trials)]
+
+
+def all_at_once(draw):
+    return lambda random, trials: measure_slices([draw(random) for _ in range(trials)], SETTINGS)
+
+
+def class_shares(classes, skew):
+    """Rising evenly on a log scale from the rarest class."""
+    shares = np.geomspace(1, skew, classes)
+    return shares / shares.sum()
+
+
+def confusions(classes, accuracy):
+    """P(predicted | actual). Classes differ in difficulty, and half the errors go next door."""
+    error = (1 - accuracy) * np.linspace(1.25, 0.75, classes)
+    same = np.eye(classes)
+    next_door = same[[*range(1, classes), classes - 2]]
+    wrong = (1 - same) / (classes - 1) / 2 + next_door / 2
+    return same * (1 - error[:, None]) + wrong * error[:, None]
+
+
+def label_settings(class_counts):
+    for classes in class_counts:
+        for samples, skew, accuracy in itertools.product(SIZES[classes], SKEWS, ACCURACIES):
+            name = f"{classes} classes, n={samples}, 1:{skew}, accuracy {accuracy}"
+            yield name, samples, class_shares(classes, skew), accuracy
+
+
+def draw_matrix(random, cells, samples):
+    return Matrix.from_rows(random.multinomial(samples, cells.ravel()).reshape(cells.shape))
+
+
+def populations(class_counts):
+    for name, samples, shares, accuracy in label_settings(class_counts):
+        cells = shares[:, None] * confusions(len(shares), accuracy)
+        draw = partial(draw_matrix, cells=cells, samples=samples)
+        yield name, Matrix.from_rows(cells * POPULATION), draw
+
+
+def counts():
+    for name, everyone, draw in populations(SIZES):
+        truth = measure_matrix(everyone, SETTINGS)
+        yield Setting(f"{everyone.size} classes", name, truth, all_at_once(draw))
+
+
+def rarest_class():
+    for name, everyone, draw in populations((4, 20, 100)):
+        overall = measure_matrix(everyone.against_rest(0), SETTINGS)
+        truth = {metric.id: overall[metric.id] for metric in COUNT_METRICS}
+        run = all_at_once(lambda random, draw=draw: draw(random).against_rest(0))
+        yield Setting("the rarest of many classes", name, truth, run)
+
+
+def decisions():
+    def measure(matrix):
+        cost = expected_cost(matrix, 1, 10, SETTINGS)
+        return {"expected_cost": cost, **at_prevalence(matrix, 0.01, SETTINGS)}
+
+    for name, everyone, draw in populations((2,)):
+        yield Setting("cost, other prevalence", name, measure(everyone), one_by_one(measure, draw))
+
+
+def draw_weighted(random, shares, given, samples, noise):
+    """Classes are sampled equally often, and weighted back to their shares."""
+    actual = random.integers(len(shares), size=samples)
+    predicted = (random.random((samples, 1)) > given.cumsum(axis=1)[actual, :-1]).sum(axis=1)
+    weight = shares[actual] * random.lognormal(0, noise, samples)
+    return Matrix.of(len(shares), actual, predicted, weight, weight**2)
+
+
+def weights():
+    kinds = {"class weights 1:50": (50, 0), "log-normal weights": (1, 0.7)}
+    for classes, samples, accuracy, kind in itertools.product(
+        (2, 4), (200, 2000), ACCURACIES, kinds
+    ):
+        skew, noise = kinds[kind]
+        shares, given = class_shares(classes, skew), confusions(classes, accuracy)
+        truth = measure_matrix(Matrix.from_rows(shares[:, None] * given * POPULATION), SETTINGS)
+        draw = partial(draw_weighted, shares=shares, given=given, samples=samples, noise=noise)
+        name = f"{classes} classes, n={samples}, {kind}, accuracy {accuracy}"
+        yield Setting("weighted", name, truth, all_at_once(draw))
+
+
+def joint_cells(shares, accuracy, fewer_errors):
+    """P(actual, baseline, model). The model repeats 70% of the baseline's predictions."""
+    classes = len(shares)
+    baseline = confusions(classes, accuracy)
+    fresh = confusions(classes, 1 - (1 - accuracy) * (1 - fewer_errors))
+    follows = 0.7 * np.eye(classes)[None] + 0.3 * fresh[:, None, :]
+    return shares[:, None, None] * baseline[:, :, None] * follows
+
+
+def draw_joint(random, running, classes, samples):
+    drawn = np.searchsorted(running, np.sort(random.random(samples)) * running[-1])
+    cells, count = np.unique(drawn, return_counts=True)
+    return Joint(classes, *np.unravel_index(cells, (classes,) * 3), count.astype(float))
+
+
+def paired(class_counts):
+    measure = partial(differences, settings=SETTINGS)
+    for name, samples, shares, accuracy in label_settings(class_counts):
+        classes, cells = len(shares), joint_cells(shares, accuracy, 0.8)
+        old, new = (
+            measure_matrix(Matrix.from_rows(cells.sum(axis=other) * POPULATION), SETTINGS)
+            for other in (2, 1)
+        )
+        truth = {id: Estimate(new[id].value - old[id].value) for id in new}
+        draw = partial(draw_joint, running=cells.cumsum(), classes=classes, samples=samples)
+        yield Setting(f"paired, {classes} classes", name, truth, one_by_one(measure, draw))
+
+
+def draw_scores(random, samples, prevalence, auc, boldness):
+    """Normal scores as probabilities, for a baseline and a model that sees a little more."""
+    is_positive = random.random(samples) < prevalence
+    noise, other = random.standard_normal((2, samples))
+    gap = np.sqrt(2) * ndtri(auc)
+    prior = np.log(prevalence / (1 - prevalence))
+    baseline, model = (
+        expit(boldness * (prior + apart * (error + apart * (is_positive - 0.5))))
+        for apart, error in ((gap, noise), (1.15 * gap, 0.8 * noise + 0.6 * other))
+    )
+    return PairedScores(is_positive, baseline, model)
+
+
+def measure_column(rows, score):
+    return measure_scores(two_class_scores(score, rows.is_positive, probabilities=True), SETTINGS)
+
+
+def scores(is_paired):
+    for skew, auc, boldness in itertools.product(SKEWS, AUCS, (1, 2)):
+        draw = partial(draw_scores, prevalence=1 / (1 + skew), auc=auc, boldness=boldness)
+        everyone = draw(np.random.default_rng(0), LARGE_SAMPLE)
+        truth = measure_column(everyone, everyone.baseline)
+        if is_paired:
+            new = measure_column(everyone, everyone.model)
+            truth = {id: Estimate(new[id].value - truth[id].value) for id in new if id != "ece"}
+
+        def measure(rows):
+            return (
+                score_differences(rows, SETTINGS)
+                if is_paired
+                else measure_column(rows, rows.baseline)
+            )
+
+        for samples in SIZES[2]:
+            kind = "calibrated" if boldness == 1 else "overconfident"
+            name = f"n={samples}, 1:{skew}, AUC {auc}, {kind}"
+            run = one_by_one(measure, partial(draw, samples=samples))
+            yield Setting("paired scores" if is_paired else "scores, 2 classes", name, truth, run)
+
+
+def draw_class_scores(random, samples, shares, gap):
+    actual = random.choice(len(shares), samples, p=shares)
+    signal = random.standard_normal((samples, len(shares)))
+    signal[np.arange(samples), actual] += gap
+    table = softmax(gap * signal + np.log(shares), axis=1)
+    return many_class_scores(table, actual, probabilities=True)
+
+
+def class_scores():
+    measure = partial(measure_scores, settings=SETTINGS)
+    for classes, skew, auc in itertools.product((4, 20), SKEWS, AUCS):
+        shares, gap = class_shares(classes, skew), np.sqrt(2) * ndtri(auc)
+        draw = partial(draw_class_scores, shares=shares, gap=gap)
+        truth = measure(draw(np.random.default_rng(0), LARGE_SAMPLE // 8))
+        for samples in (10 * classes, 100 * classes):
+            run = one_by_one(measure, partial(draw, samples=samples))
+            name = f"n={samples}, 1:{skew}, AUC {auc}"
+            yield Setting(f"scores, {classes} classes", name, truth, run)
+
+
+PARTS = {
+    "counts": counts,
+    "rarest_class": rarest_class,
+    "decisions": decisions,
+    "weights": weights,
+    "scores": partial(scores, is_paired=False),
+    "class_scores": class_scores,
+    "paired_two": partial(paired, (2,)),
+    "paired_many": partial(paired, (4, 20, 100)),
+    "paired_scores": partial(scores, is_paired=True),
+}
