@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from reportgen.errors import InputError
 from reportgen.options import Options
-from reportgen.reading import names, pairing
+from reportgen.reading import names, pairing, spelling
 from reportgen.reading.conditions import applies_to, restricted
 from reportgen.reading.records import Records
 from reportgen.reading.reduction import reduce
@@ -23,13 +23,16 @@ def with_actual_file(
     ours, theirs = _options_for_each(table, truth, options)
     table, truth = restricted(table, ours.where), restricted(truth, theirs.where)
     for each in (table, truth):
-        if each.sample.is_empty():
+        if not each.sample_size:
             raise InputError(f"{each.name!r} has no rows.")
     in_truth, in_table = Finder(truth, theirs), Finder(table, ours)
     actual = _lone_label_column(in_truth) or in_truth.actual()
     labels = in_truth.labels(actual)
     models = tuple(in_table.outputs(each, actual, labels, apart=True) for each in each_model)
     outputs = [name for model in models for name in (model.predicted, *model.scores)]
+    if not options.no_header:
+        _require_header(truth, actual, labels)
+        _require_header(table, next(filter(None, outputs)), labels)
     checks = pairing.possible_ids(table, truth, [actual, *outputs])
     roles = replace(in_table.shared_roles(), models=models)
     roles = replace(roles, keys=roles.keys or tuple(dict.fromkeys((*keys, *checks))))
@@ -70,6 +73,16 @@ def _lone_label_column(finder: Finder) -> str | None:
     others = (*finder.options.by, *finder.table.where)
     rest = [name for name in finder.free if name not in others and not names.is_id(name)]
     return rest[0] if len(rest) == 1 and finder.options.actual is None else None
+
+
+def _require_header(table: Table, column: str, labels: set[str]) -> None:
+    """A lone column is accepted under any name, so its first row must not be taken for one."""
+    is_data = spelling.is_number(column) or spelling.loose(spelling.clean(column)) in labels
+    if is_data and len(table.columns) == 1:
+        raise InputError(
+            f"The first row of {table.name!r} looks like data, not the name of a column. If "
+            "neither file has a header, add --no-header."
+        )
 
 
 def _joined(records: Records, truth: Records, options: Options) -> Records:

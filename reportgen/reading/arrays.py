@@ -70,17 +70,10 @@ def _beside(table: Table, own: Table) -> Table:
         {table.name: rows, own.columns[0]: len(own.scan(own.columns[:1]).collect())}
     )
 
-    def scan(wanted: Sequence[str]) -> pl.LazyFrame:
-        theirs = table.scan([name for name in wanted if name in table.columns] or table.columns[:1])
-        return beside(theirs, own.scan([name for name in wanted if name in own.columns]))
+    def beside(wanted: Sequence[str], count: int | None = None) -> pl.LazyFrame:
+        theirs = [name for name in wanted if name in table.columns] or table.columns[:1]
+        frame: pl.LazyFrame = table.head(theirs, count).lazy() if count else table.scan(theirs)
+        ours = own.head([name for name in wanted if name in own.columns], count or rows)
+        return frame.with_columns(ours.drop(ROW).get_columns())
 
-    def beside(theirs: pl.LazyFrame, ours: pl.LazyFrame) -> pl.LazyFrame:
-        return theirs.with_columns(ours.drop(ROW).collect().get_columns())
-
-    def scan_head(count: int) -> pl.LazyFrame:
-        theirs = (
-            table.scan_head(count) if table.scan_head else table.scan(table.columns).head(count)
-        )
-        return beside(theirs, own.scan(own.columns).head(count))
-
-    return replace(table, columns=(*table.columns, *own.columns), scan=scan, scan_head=scan_head)
+    return replace(table, columns=(*table.columns, *own.columns), scan=beside, scan_head=beside)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,11 +24,15 @@ class UnusableScores(InputError):  # noqa: N818
 
 @dataclass(frozen=True, eq=False)
 class ClassScores:
-    """A column of `values` for each of `owners`. Classes that --rename merged have several."""
+    """A column of `values` for each of `owners`. Classes that --rename merged have several.
+
+    `positions` says which of the input's scores each column is, unless softmax has mixed them.
+    """
 
     owners: list[str]
     values: Floats
     probabilities: bool
+    positions: Sequence[int] | None
 
     def table(self, order: ClassOrder) -> Floats:
         """A column for each class in order. One that has no scores is the least likely."""
@@ -72,28 +76,27 @@ def class_scores(
 ) -> ClassScores:
     scores = records.scores
     assert scores is not None
-    values, probabilities = _as_probabilities(scores, account)
+    unowned = _as_probabilities(scores, account)
     needed = vocabulary.actual.labels
     finder = ClassNames(labels, vocabulary)
     readings = [] if scores.is_list else _shared_readings(scores.columns)
     for texts in readings:
         owners = [finder.find(text) for text in texts]
         if needed <= set(owners) and not (are_positions(texts) and _is_shifted(texts, labels)):
-            return _by_name(texts, owners, values, probabilities, vocabulary)
+            return _by_name(texts, owners, unowned, vocabulary)
     numbered = next((texts for texts in readings if are_positions(texts)), None)
-    if numbered:
-        values = values[:, np.argsort([int(text) for text in numbered])]
-    if not (scores.is_list or numbered or (scores.given and probabilities)):
+    if not (scores.is_list or numbered or (scores.given and unowned.probabilities)):
         raise UnusableScores(
             f"The columns {listing(scores.columns)} are not named after the classes "
             f"{listing(labels)}. Give one --score, or one for each class; for one per model, use "
             "reportgen compare."
         )
     predicted = vocabulary.predicted.get(records)
-    found = ClassScores(_by_position(scores, labels, vocabulary, predicted), values, probabilities)
+    in_order = _by_position(scores, labels, vocabulary, predicted)
+    found = replace(unowned, owners=[in_order[int(at)] for at in numbered or range(len(in_order))])
     if predicted is not None:
         _require_agreement(found, predicted, scores)
-    account.choices.append(f"The scores were read in the order {listing(found.owners, 6)}.")
+    account.choices.append(f"The scores were read in the order {listing(in_order, 6)}.")
     return found
 
 
@@ -110,20 +113,20 @@ def _shared_readings(columns: Sequence[str]) -> list[list[str]]:
 
 
 def _by_name(
-    texts: Sequence[str],
-    owners: Sequence[str | None],
-    values: Floats,
-    probabilities: bool,
-    vocabulary: Vocabulary,
+    texts: Sequence[str], owners: Sequence[str | None], unowned: ClassScores, vocabulary: Vocabulary
 ) -> ClassScores:
     """A column of no known class is one with no samples, unless the others sum to 1 without it."""
     known = [at for at, owner in enumerate(owners) if owner]
-    if len(known) < len(owners) and not probabilities and _sum_to_one(values[:, known]):
-        return ClassScores([owner for owner in owners if owner], values[:, known], True)
+    if (
+        len(known) < len(owners)
+        and not unowned.probabilities
+        and _sum_to_one(unowned.values[:, known])
+    ):
+        return ClassScores(list(filter(None, owners)), unowned.values[:, known], True, known)
     found = [owner or spelling.clean(text) for owner, text in zip(owners, texts, strict=True)]
     if vocabulary.declared and (others := set(found) - set(vocabulary.declared)):
         raise UnusableScores(f"There are scores for {listing(sorted(others))}: add it to --labels.")
-    return ClassScores(found, values, probabilities)
+    return replace(unowned, owners=found)
 
 
 def _by_position(
@@ -178,18 +181,20 @@ def _require_agreement(found: ClassScores, predicted: Spellings, scores: ScoreTa
         )
 
 
-def _as_probabilities(scores: ScoreTable, account: Account) -> tuple[Floats, bool]:
-    values = scores.values
+def _as_probabilities(scores: ScoreTable, account: Account) -> ClassScores:
+    """The scores, with their owners yet to be found."""
+    values, positions = scores.values, range(scores.values.shape[1])
     if _sum_to_one(values) and not names.is_logit(scores.columns[0]):
-        return values, True
+        return ClassScores([], values, True, positions)
     # Votes and percentages are never negative, and have the same total in every row.
     totals = values.sum(axis=1)
     are_parts = values.min() >= 0 and (values.max() <= 1 or np.ptp(totals) <= 0.02 * totals.max())
     if names.is_logit(scores.columns[0]) or (scores.is_list and not are_parts):
         account.choices.append("The scores are logits, and went through softmax.")
         odds = np.exp(values - values.max(axis=1, keepdims=True))
-        return np.divide(odds, odds.sum(axis=1, keepdims=True), out=odds), True
-    return values, False
+        odds /= odds.sum(axis=1, keepdims=True)
+        return ClassScores([], odds, True, None)
+    return ClassScores([], values, False, positions)
 
 
 def _sum_to_one(values: Floats) -> bool:

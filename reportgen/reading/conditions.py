@@ -36,8 +36,8 @@ def restricted(table: Table, conditions: Sequence[str]) -> Table:
     )
     choices = (*table.choices, f"Only the rows where {said} were read.")
     kept = replace(table, where=where, choices=choices)
-    if kept.sample.is_empty():
-        seen = (f"{name!r} starts with {_first_values(table.sample[name])}" for name in values)
+    if not kept.sample_size:
+        seen = (f"{name!r} starts with {_first_values(table.sample(name))}" for name in values)
         raise InputError(
             f"--where leaves no rows: {table.name!r} has none where {said}. "
             f"The column {'; '.join(seen)}."

@@ -9,6 +9,7 @@ import polars as pl
 from reportgen.errors import InputError, OptionError, listing
 from reportgen.options import Options, flag_of
 from reportgen.reading import cells, spelling
+from reportgen.reading.grouping import LARGEST_COUNT
 from reportgen.reading.records import Column, Records
 from reportgen.reading.table import ROW, Table, table_of
 from reportgen.reading.tally import Source
@@ -49,7 +50,7 @@ def of_matrix(table: Table, options: Options) -> Records:
         across = down if is_bare and frame.width == frame.height else frame.columns
     counts = _counts(table, frame, rows)
     # A row of nothing but a name is the title of the axis, as pandas writes it.
-    filled = ~np.isnan(counts).all(axis=1)
+    filled = np.count_nonzero(~np.isnan(counts), axis=1) > 0
     down = [label for label, keep in zip(down, filled, strict=True) if keep]
     counts = np.nan_to_num(counts[filled])
     if not counts.size:
@@ -81,7 +82,7 @@ def _counts(table: Table, frame: pl.DataFrame, rows: pl.Series) -> Floats:
     with table.refusing():
         text = frame.cast(pl.String).unpivot().get_column("value").fill_null("").str.strip_chars()
     counts = pl.select(cells.whole_number(pl.lit(text), text)).to_series().to_numpy()
-    usable = (counts >= 0) & (counts <= 1e15) & (np.floor(counts) == counts)
+    usable = (counts >= 0) & (counts <= LARGEST_COUNT) & (np.floor(counts) == counts)
     faulty = (~usable & ~text.is_in(["", "-", "."]).to_numpy()).reshape(frame.width, frame.height).T
     if faulty.any():
         row, column = np.argwhere(faulty)[0]

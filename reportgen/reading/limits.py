@@ -28,7 +28,7 @@ def too_many_slices(column: str) -> InputError:
 
 def exceeds(table: Table, column: str, most: int) -> bool:
     """Whether a column of mostly distinct values has too many, without grouping the whole table."""
-    sample = table.sample[column]
+    sample = table.sample(column)
     if table.sample_is_whole or not cells.has_text_form(sample):
         return False
     if 2 * sample.n_unique() < len(sample):

@@ -77,7 +77,7 @@ def records_of(
     if keys is not None:
         pairing.require_local(table)
     table = restricted(table, options.where)
-    if table.sample.is_empty():
+    if not table.sample_size:
         raise InputError(f"{table.name!r} has no rows.")
     roles = find_roles(table, options, each_model)
     roles = replace(roles, keys=roles.keys or keys or ())

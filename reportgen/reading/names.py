@@ -94,6 +94,13 @@ def role_of(name: str) -> str | None:
     return next((role for role, fit in fits.items() if fit(name)), None)
 
 
+def is_one_role(text: str) -> bool:
+    """Whether words such as `predicted label` are one column's name rather than two."""
+    first, *others = text.split()
+    vague = [word for word in others if squashed(word) in _FILLER]
+    return role_of(first) is not None and as_actual(first) != Fit.VAGUE and vague == others
+
+
 def subject(name: str) -> str:
     """What a column of predictions or scores is about: `churn` in `churn_pred`."""
     return "".join(word for word in words(name) if word not in _PREDICTED | _SCORE)

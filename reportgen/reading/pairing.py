@@ -19,7 +19,7 @@ def possible_ids(first: Table, second: Table, besides: Collection[str | None]) -
         return cells.has_text_form(sample) and sample.n_unique() == len(sample)
 
     shared = [name for name in first.columns if name in second.columns and name not in besides]
-    unique = [n for n in shared if is_unique(first.sample[n]) and is_unique(second.sample[n])]
+    unique = [n for n in shared if is_unique(first.sample(n)) and is_unique(second.sample(n))]
     return tuple(sorted(unique, key=lambda name: not names.is_id(name))[:3])
 
 

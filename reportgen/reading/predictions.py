@@ -10,6 +10,7 @@ import numpy as np
 from reportgen.errors import InputError, OptionError, listing
 from reportgen.options import Options
 from reportgen.reading import lone_score
+from reportgen.reading.binned_rankings import binned_rankings
 from reportgen.reading.class_scores import ClassNames, ClassScores, UnusableScores, class_scores
 from reportgen.reading.classes import ClassOrder
 from reportgen.reading.lone_score import LoneScore
@@ -45,6 +46,7 @@ class Predictor:
     ) -> None:
         self._records, self._options = records, options
         self._predicted = vocabulary.predicted.get(records)
+        self._truth = vocabulary.actual
         self.account = Account()
         self.read: LoneScore | ClassScores | None = None
         if (table := records.scores) is None:
@@ -113,6 +115,9 @@ class Predictor:
         if given is None and not is_binary and self._options.threshold is None:
             given = table.argmax(axis=1)
             self.account.choices.append("The prediction is the class with the highest score.")
+        assert records.scores is not None
+        if records.scores.by_class is not None:
+            return self._from_bins(read, order, given)
         if order.positive is not None:
             score = np.ascontiguousarray(table[:, order.index[order.positive]])
             return self._of_two_classes(score, read.probabilities, order, actual, given)
@@ -124,8 +129,21 @@ class Predictor:
             count=records.amount,
             square=records.square,
         )
-        assert records.scores is not None
         return Predictions(given, given, replace(scores, bin_width=records.scores.bin_width))
+
+    def _from_bins(self, read: ClassScores, order: ClassOrder, given: Codes | None) -> Predictions:
+        if given is None or self._options.threshold is not None:
+            raise OptionError(
+                f"To cut a score in a {self._records.table.name}, name only the positive class's "
+                "column with --score."
+            )
+        scores = binned_rankings(self._records, read, order, self._truth)
+        if scores is None:
+            self.account.notes.append(
+                "The scores were left out. Logits, merged classes and skipped predictions need "
+                "whole rows, which stay where the data lives."
+            )
+        return Predictions(order.evaluated(given), given, scores)
 
     def _of_two_classes(
         self,
@@ -179,5 +197,5 @@ def _require_finite(records: Records) -> None:
         column = columns[0 if records.scores.is_list else int(finite.all(axis=0).argmin())]
         raise UnusableScores(
             f"The score in {column!r} is empty, NaN, infinite or text in "
-            f"{records.place(~finite.all(axis=1))}."
+            f"{records.place(np.count_nonzero(~finite, axis=1) > 0)}."
         )

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -46,7 +47,7 @@ class Column:
     @cached_property
     def texts(self) -> list[str]:
         """The values that some record has."""
-        return self.values.filter(self.occurs).to_list()
+        return list(compress(self.values.to_list(), self.occurs))
 
     def has(self, texts: list[str]) -> Bools:
         return self.values.is_in(texts).to_numpy()[self.codes]
@@ -66,7 +67,8 @@ def code_type(largest: int) -> type[np.integer[Any]]:
 class ScoreTable:
     """A row of scores per record, NaN where one is missing: from columns, or from one list.
 
-    `given` says that an option named the columns. `bin_width` is set if they were binned.
+    `given` says that an option named the columns. `bin_width` is set if they were binned. With
+    `by_class`, `values` holds only the groups' means, and the bins are there (see Binning).
     """
 
     columns: tuple[str, ...]
@@ -74,6 +76,7 @@ class ScoreTable:
     is_list: bool = False
     given: bool = False
     bin_width: float | None = None
+    by_class: pl.DataFrame | None = None
 
 
 @dataclass(frozen=True, eq=False)

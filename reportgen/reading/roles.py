@@ -77,7 +77,7 @@ class Finder:
         if options.count is None:
             self._refuse_unnamed_counts(others)
         stacks = [name for name in self.free if names.is_model(name) and name not in by]
-        stacks = [name for name in stacks if cells.has_text_form(self.table.sample[name])]
+        stacks = [name for name in stacks if cells.has_text_form(self.table.sample(name))]
         return Roles(
             count=None if no_count else self.named(options.count, "--count"),
             weight=self.named(options.weight, "--weight"),
@@ -88,7 +88,7 @@ class Finder:
 
     def _refuse_unnamed_counts(self, columns: list[str]) -> None:
         for name in filter(names.is_count, columns):
-            sample = self.table.sample[name]
+            sample = self.table.sample(name)
             if not cells.has_text_form(sample):
                 continue
             counts = pl.select(cells.whole_number(pl.lit(sample), sample)).to_series().drop_nulls()
@@ -151,13 +151,13 @@ class Finder:
         }
 
     def labels(self, name: str) -> set[str]:
-        return cells.labels_in(self.table.sample[name])
+        return cells.labels_in(self.table.sample(name))
 
     def _has_fractions(self, name: str) -> bool:
-        return cells.has_fractions(cells.numbers_in(self.table.sample[name]))
+        return cells.has_fractions(cells.numbers_in(self.table.sample(name)))
 
     def _share_among(self, name: str, labels: set[str]) -> float:
-        return cells.share_among(self.table.sample[name], labels)
+        return cells.share_among(self.table.sample(name), labels)
 
     def _holds_scores(self, name: str, truth: set[str]) -> bool:
         """Fractions, unless they are the classes themselves, as with half-star ratings."""
@@ -185,14 +185,15 @@ class Finder:
         """One model's columns. `apart` says that the actual labels are in another file."""
         scores = tuple(dict.fromkeys(self.table.column(name, "--score") for name in options.score))
         alone = options.predicted == self.options.predicted and options.score == self.options.score
-        predicted = None
+        predicted: str | None = None
         if options.predicted:
             predicted = self.table.column(options.predicted[0], "--predicted")
         elif alone:
             predicted = self._predicted(truth) or self._label_as_predicted(actual, truth, apart)
-        if predicted is not None and not scores and self._holds_scores(predicted, truth):
-            predicted, scores = None, (predicted,)
-        self.taken.add(predicted or "")
+        if predicted is not None:
+            self.taken.add(predicted)
+            if not scores and self._holds_scores(predicted, truth):
+                predicted, scores = None, (predicted,)
         if scores:
             return Outputs(predicted, scores, scores_given=True)
         # Beside other models, only x_prob is known to go with x_pred.
@@ -238,7 +239,7 @@ class Finder:
             return self._best(dict.fromkeys(found, Fit.VAGUE), truth, "predicted")
         sample = self.table.sample
         for name in filter(names.is_plain_label, free):
-            if self._share_among(name, truth) >= 0.5 and not sample[name].equals(sample[actual]):
+            if self._share_among(name, truth) >= 0.5 and not sample(name).equals(sample(actual)):
                 return name
         return None
 

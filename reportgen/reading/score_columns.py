@@ -46,7 +46,7 @@ def find_score_columns(
     predicted: str | None,
     truth: set[str],
 ) -> Found:
-    numbers: Numbers = cache(lambda name: cells.numbers_in(table.sample[name]))
+    numbers: Numbers = cache(lambda name: cells.numbers_in(table.sample(name)))
     free = [name for name in free if name not in options.by]
     classes = set(map(class_key, truth))
     aliases = {class_key(side) for rule in options.rename for side in re.split("[:=]", rule)}

@@ -45,7 +45,7 @@ def _slices(column: Column, records: Records, options: Options, account: Account
         is_empty |= is_na
     is_zero_padded = texts.head(1000).str.contains(r"^0\d").any()  # Codes, not amounts.
     if is_numeric and not is_zero_padded and (~is_empty).sum() > MOST_PLAIN_NUMBERS:
-        sizes = np.bincount(column.codes, records.samples, len(texts))
+        sizes = np.bincount(column.codes, records.samples, len(texts)).astype(np.float64)
         names, lookup = _bands(np.where(is_empty, np.nan, numbers), sizes, records.table.remote)
         account.choices.append(f"{column.name!r} was cut into {len(names)} bands at its quartiles.")
     else:

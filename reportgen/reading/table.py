@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, Self
 
 import narwhals as nw
@@ -16,6 +16,7 @@ ROW = "_reportgen_row"
 ROWS_PER_PART = 2**40
 _SAMPLE_ROWS = 1_000
 _REMOTE_SAMPLE_ROWS = 100
+_SAMPLED_SINGLY = 16
 _READ_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, NarwhalsError, OSError)
 
 
@@ -27,7 +28,7 @@ class Table:
     DuckDB) that is a Polars frame, whose ROW column numbers the rows as the user would.
     `find_fault` looks for the cause once the fast reader has failed. `where` holds the values
     that a row must have in each of some columns. `scan_head` gives the first rows, where `scan`
-    would convert them all.
+    would convert them all. A `columnar` table reads one column far faster than all.
     """
 
     name: str
@@ -39,7 +40,8 @@ class Table:
     parts: tuple[str, ...] = ()
     where: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     remote: bool = False
-    scan_head: Callable[[int], pl.LazyFrame] | None = None
+    columnar: bool = False
+    scan_head: Callable[[Sequence[str], int], pl.LazyFrame] | None = None
 
     @classmethod
     def of_values(
@@ -52,7 +54,7 @@ class Table:
                 frame = pl.DataFrame([values(column, count) for column in wanted])
             return frame.lazy().with_row_index(ROW, 1)
 
-        return cls(name, columns, scan, scan_head=partial(scan, columns))
+        return cls(name, columns, scan, columnar=True, scan_head=scan)
 
     def column(self, name: str, flag: str) -> str:
         """The column that an option names, if need be in another letter case."""
@@ -101,18 +103,31 @@ class Table:
         native: pl.DataFrame = done.to_native()
         return native
 
-    @cached_property
-    def sample(self) -> pl.DataFrame:
-        """The first rows, by which the roles of the columns are confirmed."""
-        size = _REMOTE_SAMPLE_ROWS if self.remote else _SAMPLE_ROWS
+    def head(self, columns: Sequence[str], count: int) -> pl.DataFrame:
         with self.refusing():
             if self.scan_head and not self.where:
-                return self.scan_head(size).collect()
-            return self.fetch(self.rows(self.columns).head(size))
+                return self.scan_head(columns, count).collect()
+            return self.fetch(self.rows(columns).head(count))
+
+    @cached_property
+    def _sampled(self) -> dict[str, pl.Series]:
+        return {}
+
+    def sample(self, column: str) -> pl.Series:
+        """A column's first cells, by which its role is confirmed."""
+        if column not in self._sampled:
+            singly = self.columnar and len(self._sampled) < _SAMPLED_SINGLY
+            size = _REMOTE_SAMPLE_ROWS if self.remote else _SAMPLE_ROWS
+            self._sampled.update(self.head([column] if singly else self.columns, size).to_dict())
+        return self._sampled[column]
+
+    @property
+    def sample_size(self) -> int:
+        return len(self.sample(self.columns[0])) if self.columns else 0
 
     @property
     def sample_is_whole(self) -> bool:
-        return not self.remote and len(self.sample) < _SAMPLE_ROWS
+        return not self.remote and self.sample_size < _SAMPLE_ROWS
 
     @contextmanager
     def refusing(self) -> Iterator[None]:
@@ -131,16 +146,16 @@ def refusing(
         yield
     except ReportgenError:
         raise
-    except (*_READ_ERRORS, *expected) as error:
+    except _READ_ERRORS + expected as error:
         cause = getattr(error, "strerror", None) or str(error).strip().partition("\n")[0]
         raise InputError(find_fault() or f"{name!r} cannot be read: {cause!r:.200}.") from error
 
 
-def table_of(name: str, frame: pl.LazyFrame, first_row: int = 1, **details: Any) -> Table:
+def table_of(name: str, frame: pl.LazyFrame, *, columnar: bool = False) -> Table:
     """A table over a Polars frame, whose query planner drops the columns not asked for."""
-    numbered = frame.with_row_index(ROW, first_row)
+    numbered = frame.with_row_index(ROW, 1)
     columns = tuple(frame.collect_schema().names())
-    return Table(name, columns, lambda wanted: numbered.select(ROW, *wanted), **details)
+    return Table(name, columns, lambda wanted: numbered.select(ROW, *wanted), columnar=columnar)
 
 
 def unique_names(header: Sequence[str | None]) -> list[str]:

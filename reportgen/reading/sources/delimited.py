@@ -4,20 +4,21 @@ import csv
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
+from typing import Literal
 
 import polars as pl
 
 from reportgen.errors import InputError, OptionError
 from reportgen.options import Options
-from reportgen.reading import names
+from reportgen.reading import names, spelling
 from reportgen.reading.sources import header
 from reportgen.reading.sources.file import File
 from reportgen.reading.table import ROW, Table, unique_names
 
 # The comma comes late, as it also occurs in numbers and prose.
-_SEPARATORS = "\t;|, "
+_SEPARATORS = "\t;|,"
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _RULE = re.compile(r"[\s|:+]*(-{2,}[\s|:+]*)+")
 _LONGEST_FIELD = 100_000  # Python's csv module stops a little above this.
@@ -37,29 +38,27 @@ class _Layout:
     def top(self) -> list[str]:
         return self.rows[self.header.index]
 
-    @property
+    @cached_property
     def body(self) -> list[list[str]]:
-        return [row for row in self.rows[self.header.index + 1 :] if header.filled_cells(row)]
+        return [row for row in self.rows[self.header.index + 1 :] if "".join(row).strip()]
 
     def merit(self) -> tuple[bool, bool, float]:
         body, width = self.body, len(self.top)
         regular = sum(len(row) == width for row in body) / len(body) if body else 1
-        if self.separator == " " and (width < 2 or names.as_predicted(" ".join(self.top)) > 1):
-            return False, False, 0
-        named = self.header.names_roles and (self.separator != " " or self._splits_evenly())
-        return named, width > 1 and regular > (0.99 if self.separator == " " else 0.5), regular
+        return self.header.names_roles and width > 1, width > 1 and regular > 0.5, regular
 
-    def _splits_evenly(self) -> bool:
-        return len({*map(len, self.body)}) == 1 and len(self.body[0]) >= len(self.top)
+    def is_table_of_words(self) -> bool:
+        """Whether spaces separate fields here, and not the words of a name or a label."""
+        widths = {len(row) - len(self.top) for row in self.body}
+        is_one_name = names.is_one_role(" ".join(self.top))
+        at_top = self.header.names_roles or self.header.index == 0
+        return len(self.top) > 1 and widths in ({0}, {1}) and at_top and not is_one_name
 
 
 def open_delimited(file: File, options: Options) -> Table:
     with file.text() as text:
         lines = list(islice(text, header.HEAD_ROWS))
-    separators = _given_separator(options.separator) if options.separator else _SEPARATORS
-    layouts = [_layout(lines, separator, options) for separator in separators]
-    # Spaces separate only where nothing else does.
-    layout = max(layouts, key=lambda each: (*each.merit()[:2], each.separator != " ", each.merit()))
+    layout = _best_layout(lines, options)
     columns = unique_names(_names_for_every_field(layout, lines, options))
     top_rows = layout.header.index + (not options.no_header)
     skipped = [0, *layout.lines_read][top_rows]
@@ -88,6 +87,28 @@ def open_delimited(file: File, options: Options) -> Table:
         find_fault=partial(_find_fault, file, layout, skipped, len(columns)),
         choices=header.title_choices(layout.rows, layout.header),
     )
+
+
+def _best_layout(lines: Sequence[str], options: Options) -> _Layout:
+    if options.separator:
+        return _layout(lines, _given_separator(options.separator), options)
+    head = "".join(lines)
+    # One column of numbers may have decimal commas.
+    is_lone = not (options.no_header or options.matrix) and names.role_of(lines[0]) is not None
+    if is_lone and not set(lines[0]) & set(_SEPARATORS) and all(map(_is_number, lines[1:])):
+        return _layout(lines, ";", options)
+    found = [separator for separator in _SEPARATORS if separator in head]
+    layouts = (_layout(lines, separator, options) for separator in found or ",")
+    best = max(layouts, key=_Layout.merit)
+    if len(best.top) > 1:
+        return best
+    if " " in head and (spaced := _layout(lines, " ", options)).is_table_of_words():
+        return spaced
+    return best
+
+
+def _is_number(line: str) -> bool:
+    return spelling.is_number(line.strip() or "0")
 
 
 def without_blank_rows(frame: pl.LazyFrame) -> pl.LazyFrame:
@@ -121,7 +142,7 @@ def _layout(lines: Sequence[str], separator: str, options: Options) -> _Layout:
     return _Layout(separator, quoted, rows, lines_read, header.find_header(rows, options))
 
 
-def _quoting(quoted: bool) -> "csv._QuotingType":
+def _quoting(quoted: bool) -> Literal[0, 3]:
     return csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
 
 

@@ -24,9 +24,10 @@ def join_parts(name: str, parts: Sequence[Table], may_differ: bool) -> Table:
     columns = [column for part in parts for column in part.columns]
     columns += [key for partition in partitions for key in partition]
 
-    def scan_part(index: int, wanted: Sequence[str]) -> pl.LazyFrame:
+    def scan_part(index: int, wanted: Sequence[str], count: int | None = None) -> pl.LazyFrame:
         part, partition = parts[index], partitions[index]
-        frame: pl.LazyFrame = part.scan([column for column in wanted if column in part.columns])
+        own = [column for column in wanted if column in part.columns] or part.columns[:1]
+        frame: pl.LazyFrame = part.scan(own) if count is None else part.head(own, count).lazy()
         absent = [column for column in wanted if column not in part.columns]
         return frame.with_columns(
             pl.col(ROW).cast(pl.Int64) + index * ROWS_PER_PART,
@@ -37,6 +38,12 @@ def join_parts(name: str, parts: Sequence[Table], may_differ: bool) -> Table:
         frames = [scan_part(index, wanted) for index in range(len(parts))]
         return pl.concat(frames, how="vertical_relaxed")
 
+    def scan_head(wanted: Sequence[str], count: int) -> pl.LazyFrame:
+        heads: list[pl.DataFrame] = []
+        while len(heads) < len(parts) and (lacking := count - sum(map(len, heads))):
+            heads.append(scan_part(len(heads), wanted, lacking).collect())
+        return pl.concat(heads, how="vertical_relaxed").lazy()
+
     stacked = (f"The folder's {len(parts):,} files were read as one table.",)
     return Table(
         name,
@@ -45,6 +52,8 @@ def join_parts(name: str, parts: Sequence[Table], may_differ: bool) -> Table:
         find_fault=lambda: next(filter(None, (part.find_fault() for part in parts)), None),
         choices=(stacked if len(parts) > 1 else ()) + first.choices,
         parts=tuple(part.name for part in parts),
+        columnar=first.columnar,
+        scan_head=scan_head,
     )
 
 

@@ -50,7 +50,7 @@ def _open_file(file: File, options: Options) -> Table:
         if start.startswith(_WORKBOOK_STARTS):
             return open_workbook(file, options)
         if (frame := _scan_columnar(file, start)) is not None:
-            return table_of(file.name, flattened(frame))
+            return table_of(file.name, flattened(frame), columnar=True)
         return _open_text(file.decoded(options.encoding) if options.encoding else file, options)
 
 

@@ -24,7 +24,7 @@ class Header:
 
 def find_header(rows: Sequence[Row], options: Options) -> Header:
     """The first row that names two roles, or else the first that is as full as those below."""
-    used = [(index, row) for index, row in enumerate(rows) if filled_cells(row)]
+    used = [(index, row) for index, row in enumerate(rows) if "".join(row).strip()]
     if not used:
         return Header(0, names_roles=False)
     top = used[:_MOST_TITLE_ROWS]
@@ -42,12 +42,12 @@ def find_header(rows: Sequence[Row], options: Options) -> Header:
 
 
 def filled_cells(row: Row) -> int:
-    return sum(1 for cell in row if cell.strip())
+    return sum(map(bool, map(str.strip, row)))
 
 
 def _roles_named(row: Row, options: Options) -> int:
     given = {options.actual, options.id, *options.predicted, *options.score}
-    cells = [cell.strip() for cell in row if 0 < len(cell) <= 60]
+    cells = {cell.strip() for cell in row if 0 < len(cell) <= 60}
     roles = {
         cell if cell in given else names.role_of(cell) for cell in cells if not is_number(cell)
     }

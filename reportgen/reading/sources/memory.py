@@ -95,7 +95,7 @@ def series_of(name: str, values: Any) -> pl.Series:
         return values.alias(name)
     if dependencies.is_pandas_series(values) and not isinstance(values.dtype, np.dtype):
         if dependencies.get_pyarrow() is not None and values.dtype.name != "category":
-            return pl.from_pandas(values).alias(name)
+            return pl.Series(name, values)
         values = values.astype(object)
     if dependencies.is_pandas_series(values) and values.dtype == object:
         values = values.where(values.notna(), None)
@@ -144,6 +144,8 @@ def _text_of(value: Any) -> str | None:
     """A value among others of another type, which Polars would coerce or refuse."""
     if value is None or (isinstance(value, float | np.floating) and math.isnan(value)):
         return None
+    if isinstance(value, bool):
+        return str(value).lower()  # As Polars spells it.
     if isinstance(value, list | tuple | set | frozenset | np.ndarray):
         return json.dumps(np.asarray(list(value), object).tolist(), default=str)
     return str(value).encode(errors="replace").decode()
