@@ -82,8 +82,8 @@ def populations(class_counts):
         yield name, Matrix.from_rows(cells * POPULATION), draw
 
 
-def counts():
-    for name, everyone, draw in populations(SIZES):
+def counts(class_counts):
+    for name, everyone, draw in populations(class_counts):
         truth = measure_matrix(everyone, SETTINGS)
         yield Setting(f"{everyone.size} classes", name, truth, all_at_once(draw))
 
@@ -215,7 +215,8 @@ def class_scores():
 
 
 PARTS = {
-    "counts": counts,
+    "two_classes": partial(counts, (2,)),
+    "many_classes": partial(counts, (4, 20, 100)),
     "rarest_class": rarest_class,
     "decisions": decisions,
     "weights": weights,

@@ -88,8 +88,8 @@ def _added_errors(classes: Ints, weight: Floats) -> tuple[Ints, Ints]:
     """The actual and predicted classes of some errors that the data might have held."""
     if len(classes) == 1:
         return classes, (classes + 1) % len(weight)
-    # Halfway round, so that among ordered classes the error is not a near miss.
-    mistaken = np.roll(classes, len(classes) // 2)
+    # Far round, so that among ordered classes the error is not a near miss.
+    mistaken = np.roll(classes, 2 * len(classes) // 3)
     # One heavy sample can outweigh all the correct predictions of a light class.
     heaviest = classes[weight[classes].argmax()]
     light = classes[weight[classes] * UNEVEN < weight[heaviest]]
