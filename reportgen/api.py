@@ -104,7 +104,7 @@ def evaluate(data: Any = None, *, config: StrPath | None = None, **options: Any)
     `weight`, `count`, `by` and `id` take the values themselves.
     """
     checked, arrays = _split(options, config, has_table=data is not None)
-    check_options(checked, comparing=False)
+    check_options(checked, comparing=False, sliced=bool(checked.by) or "by" in arrays)
     result = Result(reading.read(data, checked, arrays), checked, _input_files([data], checked))
     result.requirements  # noqa: B018  A rule that cannot apply is refused now, not at first use.
     return result
@@ -117,7 +117,7 @@ def compare(*data: Any, config: StrPath | None = None, **options: Any) -> Compar
     `predicted` and `score` also take a dict of each model's values.
     """
     checked, arrays = _split(options, config, has_table=bool(data))
-    check_options(checked, comparing=True)
+    check_options(checked, comparing=True, sliced=bool(checked.by) or "by" in arrays)
     inputs: Sequence[Any] | Mapping[str, Any] = data
     if len(data) == 1 and isinstance(data[0], Mapping | list | tuple):
         inputs = data[0]

@@ -41,7 +41,7 @@ def iris() -> pd.DataFrame:
         {
             "actual": np.where(is_virginica, "virginica", "other"),
             "predicted": np.where(score >= 0.5, "virginica", "other"),
-            "score": score,
+            "prob_virginica": score,
         }
     )
 

@@ -26,7 +26,9 @@ def columns(seed, classes, length=6, scale=1, undefined=False, slices=0, scores=
     names = np.array(class_names(rng, classes, length))
     size = max(120, 12 * classes)
     actual = np.concatenate([np.arange(classes), rng.integers(classes, size=size - classes)])
-    logits = rng.normal(size=(size, classes)) + np.eye(classes)[actual] * np.log(4 * classes)
+    logits = rng.normal(size=(size, classes)) + np.eye(classes)[actual] * np.sqrt(
+        3 * np.log(classes)
+    )
     logits[:, 0] -= 50 * undefined
     given = {
         "actual": names[actual],

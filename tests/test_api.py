@@ -26,7 +26,7 @@ def test_the_command_and_python_give_the_same_json(cli):
 
 @pytest.mark.parametrize("convert", [pd.DataFrame, pl.from_pandas, pa.Table.from_pandas])
 def test_a_table_gives_what_its_file_gives(convert):
-    table = convert(pd.read_csv(CANCER, float_precision="round_trip"))
+    table = convert(pd.read_csv(CANCER))
     assert dict(reportgen.evaluate(table).metrics) == dict(reportgen.evaluate(CANCER).metrics)
 
 

@@ -6,6 +6,8 @@ import time
 from types import TracebackType
 from typing import Self
 
+import click
+
 _QUIET_SECONDS = 1.0
 _TICK_SECONDS = 0.2
 
@@ -35,11 +37,10 @@ class Progress:
             self._ticker.join()
 
     def _tick(self) -> None:
-        if self._done.wait(_QUIET_SECONDS):
-            return
-        from tqdm import tqdm
-
-        with tqdm(bar_format="{desc}", leave=False, file=sys.stderr) as line:
-            while not self._done.is_set():
-                line.set_description_str(f"{self.stage}: {time.monotonic() - self._started:.0f} s")
-                self._done.wait(_TICK_SECONDS)
+        line, wait = "", _QUIET_SECONDS
+        while not self._done.wait(wait):
+            line = f"{self.stage}: {time.monotonic() - self._started:.0f} s".ljust(len(line))
+            click.echo(f"\r{line}", err=True, nl=False)
+            wait = _TICK_SECONDS
+        if line:
+            click.echo(f"\r{' ' * len(line)}\r", err=True, nl=False)

@@ -4,6 +4,7 @@ import base64
 import io
 import re
 import string
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
@@ -15,7 +16,7 @@ from PIL import Image
 
 from reportgen.errors import OutputError
 from reportgen.figures.drawing import Drawing
-from reportgen.figures.lettering import FAMILY, FONT_FILES
+from reportgen.figures.lettering import FAMILY, FONT_FILES, ITALIC_FILE
 from reportgen.figures.painting import as_svg
 from reportgen.figures.palette import THEME
 
@@ -23,11 +24,24 @@ _VARIABLE_OF = {colour.light: f"var(--{name})" for name, colour in THEME.items()
 _THEME_COLOUR = re.compile(
     f"(?<=fill: )(?:{'|'.join(_VARIABLE_OF)})|(?<=stroke: )(?:{'|'.join(_VARIABLE_OF)})"
 )
+UrlFor = Callable[[str, bytes], str]
 _TAG = re.compile("<[^>]+>")
 
 
 def data_url(media_type: str, content: bytes) -> str:
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+@dataclass
+class Resources:
+    """Gives content an address. WeasyPrint is handed it directly, which saves parsing base64."""
+
+    by_address: dict[str, tuple[str, bytes]] = field(default_factory=dict)
+
+    def __call__(self, media_type: str, content: bytes) -> str:
+        address = f"reportgen:{len(self.by_address)}"
+        self.by_address[address] = media_type, content
+        return address
 
 
 @dataclass
@@ -38,6 +52,7 @@ class Figures:
     """
 
     format: str
+    url_for: UrlFor
     folder: str | None = None
     shown: dict[str, Drawing] = field(default_factory=dict)
 
@@ -46,7 +61,7 @@ class Figures:
         if self.format == "html":
             return _inline(drawing)
         if self.format == "pdf":
-            source = data_url("image/svg+xml", as_svg(drawing, "shaped").encode())
+            source = self.url_for("image/svg+xml", as_svg(drawing, "shaped").encode())
         elif self.folder:
             source = quote(f"{self.folder}/{drawing.name}.svg")
         else:
@@ -69,17 +84,20 @@ def _inline(drawing: Drawing) -> Markup:
     ).format(alt=drawing.alt, width=width, height=height) + Markup(_TAG.sub(tidy, marks))
 
 
-def font_faces(text: str) -> str:
+def font_faces(text: str, url_for: UrlFor = data_url) -> str:
     """CSS that embeds our font, cut down to the characters of this text."""
     wanted = uharfbuzz.SubsetInput()
     wanted.unicode_set.update({ord(letter) for letter in {*text, *string.printable, *"·•–…↑↓"}})
     wanted.flags = uharfbuzz.SubsetFlags.NO_HINTING
     rules = []
-    for bold, path in FONT_FILES.items():
+    faces = {"font-weight: 400": FONT_FILES[False], "font-weight: 700": FONT_FILES[True]}
+    if "<em>" in text:
+        faces["font-style: italic"] = ITALIC_FILE
+    for descriptor, path in faces.items():
         face = uharfbuzz.subset(uharfbuzz.Face(uharfbuzz.Blob.from_file_path(path)), wanted)
         rules.append(
-            f'@font-face {{ font-family: "{FAMILY}"; font-weight: {700 if bold else 400}; '
-            f"src: url({data_url('font/ttf', face.blob.data)}) }}"
+            f'@font-face {{ font-family: "{FAMILY}"; {descriptor}; '
+            f"src: url({url_for('font/ttf', face.blob.data)}) }}"
         )
     return "\n".join(rules)
 

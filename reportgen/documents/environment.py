@@ -18,13 +18,20 @@ from reportgen.evaluation.names import CLOSE, OPEN, plain, printable
 from reportgen.figures.palette import THEME
 from reportgen.version import __version__
 
+# WeasyPrint's own overflow-wrap also breaks short words that follow a tag.
+_LONG_WORD = re.compile(r"[!-~]{25,}")
+_PIECE = re.compile(r"[^_./]{1,16}[_./]*(?=.)")
 _NAMED = re.compile(f"{OPEN}(.*?){CLOSE}")
 
 
 def sentence(text: str, tag: str = "b") -> Markup:
-    """Text with its names set apart, so that a right-to-left one cannot reorder its neighbours."""
+    """Text with its names set apart, so that a right-to-left one cannot reorder its neighbours.
+
+    A long word gets places to break.
+    """
     isolated = f"<{tag}><bdi>\\1</bdi></{tag}>" if tag else "<bdi>\\1</bdi>"
-    return Markup(_NAMED.sub(isolated, str(escape(text))))
+    breakable = _LONG_WORD.sub(lambda word: _PIECE.sub("\\g<0>\u200b", word[0]), text)
+    return Markup(_NAMED.sub(isolated, str(escape(breakable))).replace("\u200b", "<wbr>"))
 
 
 def css_string(text: str) -> Markup:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
-_VOID = {"br", "img", "meta", "link", "hr", "input", "col"}
+_VOID = {"br", "img", "meta", "link", "hr", "input", "col", "wbr"}
 _UNSEEN = {"head", "script", "style", "nav"}
-_INLINE = {"a", "b", "strong", "em", "i", "bdi", "span", "small", "code", "img", "br"}
+_INLINE = {"a", "b", "strong", "em", "i", "bdi", "span", "small", "code", "img", "br", "wbr"}
 _SYNTAX = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|#(?= |$)")
 _LINE_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=>#]))")
 # GitHub turns these into mentions, references, emoji and links, escaped or not; code is left alone.
@@ -61,7 +61,7 @@ def as_markdown(html: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    text = _SYNTAX.sub(r"\\\g<0>", text.replace("\u200b", ""))
+    text = _SYNTAX.sub(r"\\\g<0>", text)
     text = re.sub(r"&(?=[#\w])", "&amp;", text)
     return re.sub(r"(?<! )>", "&gt;", re.sub(r"<(?! )", "&lt;", text))
 

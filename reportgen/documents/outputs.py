@@ -68,7 +68,7 @@ class Outputs:
         if format == "pdf":
             self._check_glyphs(list(page.drawings.values()), shaped_only=True)
             results = json.dumps(self._record, ensure_ascii=False, allow_nan=False)
-            return as_pdf(page.html, results.encode(), self._names)
+            return as_pdf(page.html, page.resources, results.encode(), self._names)
         if problem := self._font_problem("".join(self._names)):
             self.notes[f"{problem} Until then it shows as a box on this machine."] = None
         return page.html.encode()

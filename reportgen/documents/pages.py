@@ -24,6 +24,7 @@ class Written:
     view: Any
     html: str
     drawings: dict[str, Drawing]
+    resources: dict[str, tuple[str, bytes]]
 
 
 def _view(subject: Evaluation | Comparison, document: str, page: Page) -> object:
@@ -46,7 +47,9 @@ def _view(subject: Evaluation | Comparison, document: str, page: Page) -> object
 def write_page(
     subject: Evaluation | Comparison, document: str, page: Page, figure_folder: str | None = None
 ) -> Written:
-    options, figures = page.options, embedding.Figures(page.format, figure_folder)
+    options, resources = page.options, embedding.Resources()
+    url_for = resources if page.format == "pdf" else embedding.data_url
+    figures = embedding.Figures(page.format, url_for, figure_folder)
     view = _view(subject, document, page)
     variables: dict[str, Any] = {
         "view": view,
@@ -61,8 +64,8 @@ def write_page(
     }
     html = fill(f"{document}.html", variables, options.templates)
     lettered = "".join(text.text for each in figures.shown.values() for text in each.texts)
-    faces = embedding.font_faces(unescape(html) + lettered)
-    return Written(view, html.replace(_FONT_FACES, faces), figures.shown)
+    faces = embedding.font_faces(unescape(html) + lettered, url_for)
+    return Written(view, html.replace(_FONT_FACES, faces), figures.shown, resources.by_address)
 
 
 def users_names(subject: Evaluation | Comparison, page: Page) -> Iterator[str]:

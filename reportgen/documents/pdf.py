@@ -2,13 +2,16 @@
 
 import contextlib
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
 from reportgen.documents.glyphs import missing_font
 from reportgen.errors import OutputError
+
+# The media type and content at each address.
+Resources = Mapping[str, tuple[str, bytes]]
 
 _NO_PANGO = (
     "PDF needs the Pango library, which was not found. HTML, Markdown and JSON work without it.\n"
@@ -51,13 +54,18 @@ def load_weasyprint() -> Any:
     return weasyprint
 
 
-def lay_out(html: str) -> Any:
-    """WeasyPrint's pages for this HTML. It may fetch nothing but data: URLs."""
+def lay_out(html: str, resources: Resources) -> Any:
+    """WeasyPrint's pages for this HTML. It may fetch nothing but data: URLs and `resources`."""
     weasyprint = load_weasyprint()
     refused: list[str] = []
 
     class EmbeddedOnly(weasyprint.URLFetcher):  # type: ignore[misc, name-defined]
         def fetch(self, url: str, headers: Any = None) -> Any:
+            if url in resources:
+                media_type, content = resources[url]
+                return weasyprint.urls.URLFetcherResponse(
+                    url, content, {"Content-Type": media_type}
+                )
             if not url.startswith("data:"):
                 refused.append(url.removeprefix("file:///"))
             return super().fetch(url, headers)
@@ -74,9 +82,9 @@ def lay_out(html: str) -> Any:
     return document
 
 
-def as_pdf(html: str, results: bytes, names: Iterable[str]) -> bytes:
+def as_pdf(html: str, resources: Resources, results: bytes, names: Iterable[str]) -> bytes:
     """`results` is attached as JSON. `names` are users' texts, to say which one lacks a font."""
-    document = lay_out(html)
+    document = lay_out(html, resources)
     attachment = load_weasyprint().Attachment(
         string=results,
         name="results.json",

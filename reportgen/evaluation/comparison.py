@@ -59,7 +59,8 @@ class Comparison(Lazy):
     @cached_property
     def requirements(self) -> tuple[Requirement, ...]:
         """Each rule, for each model but the baseline."""
-        rules = parse_rules(self.options, comparing=True)
+        sliced = bool(self.models[self.baseline].tally.slices)
+        rules = parse_rules(self.options, comparing=True, sliced=sliced)
         return tuple(self._check(rule, name) for name in self.tallies.pairings for rule in rules)
 
     @property

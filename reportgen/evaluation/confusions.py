@@ -75,6 +75,14 @@ def most_confused(matrix: Matrix, most: int) -> list[int]:
     return chosen
 
 
+def changed_cells(before: Matrix, after: Matrix) -> Matrix:
+    """How much each cell gained or lost."""
+    cells = np.append(before.actual, after.actual), np.append(before.predicted, after.predicted)
+    _, first, cell_of = np.unique(np.stack(cells), axis=1, return_index=True, return_inverse=True)
+    change = np.bincount(cell_of.ravel(), np.append(-before.count, after.count))
+    return Matrix.of(before.size, cells[0][first], cells[1][first], abs(change))
+
+
 def _pairs_by_errors(matrix: Matrix) -> list[tuple[int, int]]:
     wrong = (matrix.actual != matrix.predicted) & (matrix.predicted < matrix.size)
     ends = matrix.actual[wrong], matrix.predicted[wrong]

@@ -94,8 +94,8 @@ def _many_classes(evaluation: Evaluation, names: list[str]) -> Iterator[str]:
         rivals = sum(not _below(recall[weakest], recall[other].low) for other in others)
         if rivals:
             yield (
-                f"No class has a lower recall than {names[weakest]}, at {found}, though its "
-                f"interval overlaps with {counted(rivals, 'other')}."
+                f"The lowest recall is {found}, for {names[weakest]}, though its interval "
+                f"overlaps with {counted(rivals, 'other class', 'other classes')}."
             )
         else:
             yield f"The weakest class is {names[weakest]}: the model finds {found}."
@@ -117,7 +117,7 @@ def _slices(evaluation: Evaluation) -> Iterator[str]:
     if worse:
         phrases = []
         for name, part in zip(abridged(worse, 60), worse.values(), strict=True):
-            metric = evaluation.metric(part.worse_in[-1])
+            metric = evaluation.metric(part.worse_in[0])
             shown = numbers.value(metric, part.metrics[metric.id].value)
             phrases.append(f"{named(name)} ({metric.name.lower()} {shown})")
         yield f"The model does worse on {joined(phrases, 3)} than on the rest, {allowing}."

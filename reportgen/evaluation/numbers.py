@@ -1,6 +1,7 @@
 """Numbers as people read them. Rounding never turns another value into 0 or 1."""
 
 import math
+from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from reportgen.stats.estimate import Estimate
@@ -28,13 +29,13 @@ def _honest(number: float, shift: int, places: int, most_places: int) -> str:
     return (f"<{rounded + step}" if not below else f">{rounded - step}").replace("-", "−")
 
 
-def percent(share: float, most_places: int = 3) -> str:
-    return _honest(share, 2, 1, most_places) + "%"
+def percent(share: float, most_places: int = 3, *, finer: int = 0) -> str:
+    return _honest(share, 2, 1 + finer, most_places) + "%"
 
 
-def decimal(number: float) -> str:
+def decimal(number: float, *, finer: int = 0) -> str:
     places = 3 if abs(number) < 10 else 1 if abs(number) < 1000 else 0
-    return f"{number:.2e}" if abs(number) >= 1e9 else _honest(number, 0, places, 5)
+    return f"{number:.2e}" if abs(number) >= 1e9 else _honest(number, 0, places + finer, 5)
 
 
 def amount(count: float) -> str:
@@ -51,6 +52,10 @@ def compact(count: float) -> str:
     short = float(f"{count:.3g}")
     power = min(int(math.log10(short)) // 3, 4)
     return f"{short / 1000**power:.3g}{' kMBT'[power]}"
+
+
+def signed(change: float, write: Callable[[float], str] = amount) -> str:
+    return ("−" if change < 0 else "+" if change > 0 else "") + write(abs(change))
 
 
 def within(count: float, characters: int) -> str:
@@ -75,10 +80,10 @@ def level(confidence: float) -> str:
     return f"{confidence * 100:.10g}%"
 
 
-def value(metric: Metric, number: float | None) -> str:
+def value(metric: Metric, number: float | None, finer: int = 0) -> str:
     if number is None:
         return UNDEFINED
-    return percent(number) if metric.percent else decimal(number)
+    return percent(number, finer=finer) if metric.percent else decimal(number, finer=finer)
 
 
 def difference(metric: Metric, number: float | None, unit: str = " points") -> str:
@@ -91,8 +96,12 @@ def difference(metric: Metric, number: float | None, unit: str = " points") -> s
 def interval(metric: Metric, estimate: Estimate) -> str:
     if estimate.low is None:
         return ""
-    high = "∞" if estimate.high is None else value(metric, estimate.high)
-    return f"{value(metric, estimate.low)} – {high}"
+    # Up to two more places, so that a narrow interval does not look like a point.
+    for finer in range(3):
+        low, high = (value(metric, end, finer) for end in (estimate.low, estimate.high))
+        if low != high:
+            break
+    return f"{low} – {high}"
 
 
 def difference_interval(metric: Metric, estimate: Estimate) -> str:

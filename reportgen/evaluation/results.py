@@ -75,9 +75,9 @@ def frozen(mapping: dict[str, T]) -> Mapping[str, T]:
     return MappingProxyType(mapping)
 
 
-def check_options(options: Options, *, comparing: bool) -> None:
+def check_options(options: Options, *, comparing: bool, sliced: bool) -> None:
     """Refuse what is wrong whatever the data, before it is read."""
-    parse_rules(options, comparing=comparing)
+    parse_rules(options, comparing=comparing, sliced=sliced)
     if (options.cost_fp is None) != (options.cost_fn is None):
         raise OptionError("A cost needs its counterpart: give both --cost-fp and --cost-fn.")
 
@@ -208,7 +208,8 @@ class Evaluation(Lazy):
 
     @cached_property
     def requirements(self) -> tuple[Requirement, ...]:
-        return tuple(self.check(rule) for rule in parse_rules(self.options, comparing=False))
+        rules = parse_rules(self.options, comparing=False, sliced=bool(self.tally.slices))
+        return tuple(map(self.check, rules))
 
     @property
     def passed(self) -> bool:

@@ -10,9 +10,7 @@ from reportgen.stats.catalogue import CATALOGUE, resolve
 from reportgen.stats.metric import Metric
 
 _RULE = re.compile(
-    r"""\s*(?:(?P<scope>[^.\[<>]+)\.(?!(?:low|high)\b))??
-        (?P<metric>[^.\[<>=]+?)\s*
-        (?:\.(?P<early_bound>\w+))?(?:\[(?P<label>.*)\])?(?:\.(?P<bound>\w+))?
+    r"""(?P<path>[^\[<>=]+)(?:\[(?P<label>.*)\](?P<after>\.\w+)?)?
         \s*(?P<operator>>=|<=|>|<)\s*
         (?P<limit>[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(?P<percent>%?)\s*""",
     re.VERBOSE | re.IGNORECASE,
@@ -46,12 +44,12 @@ def refusal(text: str, cause: str) -> OptionError:
     return OptionError(f"--require {text!r}: {cause}")
 
 
-def parse_rules(options: Options, *, comparing: bool) -> tuple[Rule, ...]:
+def parse_rules(options: Options, *, comparing: bool, sliced: bool) -> tuple[Rule, ...]:
     rules = tuple(_parse(text) for text in options.require)
     for rule in rules:
         if rule.scope == "delta" and not comparing:
             raise refusal(rule.text, "delta needs two models. Use reportgen compare.")
-        if rule.scope == "worst" and not options.by:
+        if rule.scope == "worst" and not sliced:
             raise refusal(rule.text, "worst is taken over slices. Add --by COL.")
         if rule.metric.id == "fbeta" and options.beta is None:
             raise refusal(rule.text, "F-beta needs its weight. Add --beta B.")
@@ -68,9 +66,12 @@ def _parse(text: str) -> Rule:
             "a rule looks like 'recall>=0.9', 'recall.low>=0.85', 'recall[cat]>=0.8', "
             "'worst.recall>=0.8' or 'delta.accuracy>=0'. Quote it, or the shell takes the >.",
         )
-    scope, name, bound = found["scope"], found["metric"], found["bound"] or found["early_bound"]
-    if scope is None and bound and (resolve(bound) or name.casefold() in _SCOPES):
-        scope, name, bound = name, bound, None
+    words = [word.strip() for word in (found["path"] + (found["after"] or "")).split(".", 2)]
+    has_scope = len(words) == 3 or (
+        len(words) == 2 and (words[0].casefold() in _SCOPES or resolve(words[1]))
+    )
+    scope = words.pop(0) if has_scope else None
+    name, bound = words[0], words[1] if len(words) > 1 else None
     metric = _metric(text, name)
     rule = Rule(
         text=text,

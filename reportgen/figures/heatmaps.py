@@ -16,6 +16,7 @@ from reportgen.figures.palette import (
     MUTED,
     PANEL,
     PAPER,
+    RULE,
     SLATE,
     VIOLET,
     heat,
@@ -23,7 +24,6 @@ from reportgen.figures.palette import (
     tint,
 )
 from reportgen.figures.table import Axis, Table
-from reportgen.stats.arrays import Floats
 
 MARGINS = {"actual": ("Recall", VIOLET), "predicted": ("Precision", BLUE)}
 # A few errors beside a strong diagonal should show without looking like a disaster.
@@ -49,8 +49,9 @@ def cell_colours(table: Table) -> list[list[str]]:
     ]
 
 
-def describe(table: Table, values: Floats, write: Callable[[float], str]) -> str:
+def describe(table: Table, write: Callable[[float], str]) -> str:
     """The largest cells in words."""
+    values = table.count
     rows, columns = abridged(table.rows.names), abridged(table.columns.names)
     largest = np.argsort(-abs(values), axis=None, kind="stable")[:_ALT_CELLS]
     cells = [
@@ -70,13 +71,13 @@ def _grid(name: str, alt: str, table: Table, space: Space) -> Grid:
 def _write_cells(
     grid: Grid,
     table: Table,
-    values: Floats,
     colours: list[list[str]],
     *,
     shares: bool = False,
     signed: bool = False,
     ink: Callable[[str], str] = ink_on,
 ) -> None:
+    values = table.count
     shares = shares and grid.cell_height >= _SHARE_NEEDS
     largest = min(15, grid.cell_height * (0.36 if shares else 0.62), grid.cell_width * 0.45)
     # In a large grid the zeros would only hide the errors.
@@ -88,8 +89,7 @@ def _write_cells(
     }
     for write in (numbers.amount, numbers.compact):
         texts = [
-            ("−" if number < 0 else "+" * (signed and number > 0)) + write(abs(number))
-            for number in cells.values()
+            numbers.signed(number, write) if signed else write(number) for number in cells.values()
         ]
         size = lettering.size_to_fit(texts, grid.cell_width * 0.86 - 1, largest, bold=True)
         if size >= min(_SMALLEST_COUNT, largest):
@@ -116,14 +116,14 @@ def _fill_cells(grid: Grid, colours: list[list[str]]) -> None:
 
 def heatmap(name: str, table: Table, space: Space, *, margins: bool = True) -> Drawing:
     """Counts and shares, with recall and precision in the margins."""
-    alt = "Confusion matrix. " + describe(table, table.count, numbers.amount)
+    alt = "Confusion matrix. " + describe(table, numbers.amount)
     if margins:
         flat = len(table.rows.names) > 12
         space = replace(space, right=62 if flat else 48, below=24, left=42)
     grid = _grid(name, alt, table, space)
     colours = cell_colours(table)
     _fill_cells(grid, colours)
-    _write_cells(grid, table, table.count, colours, shares=True)
+    _write_cells(grid, table, colours, shares=True)
     if margins:
         _right_margin(grid, table.rows, space.right)
         _bottom_margin(grid, table.columns)
@@ -163,7 +163,7 @@ def _right_margin(grid: Grid, axis: Axis, room: float) -> None:
 
 def _bottom_margin(grid: Grid, axis: Axis) -> None:
     title, colour = MARGINS[axis.kind]
-    room = grid.cell_width - 2
+    room = grid.cell_width - 3.5
     rates, totals = _margin_texts(axis, room)
     if lettering.size_to_fit(rates, room, 9, bold=True) < _SMALLEST_COUNT:
         rates, title = [rate.removesuffix("%") for rate in rates], f"{title} %"
@@ -179,7 +179,7 @@ def _bottom_margin(grid: Grid, axis: Axis) -> None:
 
 def regions(table: Table, place: int, alt: str, space: Space) -> Drawing:
     """One class's TP, FN, FP and TN on a matrix of many classes."""
-    grid = _grid("regions", alt, table, replace(space, right=20, below=13))
+    grid = _grid("regions", alt, table, replace(space, right=20, below=26))
     down, across = (
         ("violet", "FN") if axis.kind == "actual" else ("blue", "FP")
         for axis in (table.rows, table.columns)
@@ -190,9 +190,7 @@ def regions(table: Table, place: int, alt: str, space: Space) -> Drawing:
         row[place] = tint(across[0])
     colours[place][place] = SLATE
     _fill_cells(grid, colours)
-    _write_cells(
-        grid, table, table.count, colours, ink=lambda fill: PAPER if fill == SLATE else INK
-    )
+    _write_cells(grid, table, colours, ink=lambda fill: PAPER if fill == SLATE else INK)
     chosen, every_row = range(place, place + 1), range(grid.row_count)
     row_colour, column_colour = (MARGINS[axis.kind][1] for axis in (table.rows, table.columns))
     grid.frame(chosen, range(grid.column_count), Style(None, row_colour, 1.2), 0, 2)
@@ -200,18 +198,21 @@ def regions(table: Table, place: int, alt: str, space: Space) -> Drawing:
     x, y = grid.centre(place, place)
     grid.drawing.text(grid.right + 4, y, down[1], 8.5, row_colour, bold=True, align="left")
     grid.drawing.text(x, grid.bottom + 8, across[1], 8.5, column_colour, bold=True)
+    key = {"TP": SLATE, "FN": tint("violet"), "FP": tint("blue"), "TN": PANEL}
+    for place_in_key, (cell, colour) in enumerate(key.items()):
+        x, y = grid.left + place_in_key * 30, grid.bottom + 21
+        grid.drawing.box(x, y - 4, 8, 8, Style(colour, RULE, 0.4))
+        grid.drawing.text(x + 11, y, cell, 7.5, align="left")
     return grid.drawing
 
 
-def difference(name: str, before: Table, after: Table, space: Space) -> Drawing:
-    """What each cell gained or lost. Teal is a change for the better, orange for the worse."""
-    change = np.where(
-        np.isclose(after.count, before.count, 1e-12, 0), 0, after.count - before.count
-    )
-    alt = "Change in the confusion matrix. " + describe(after, change, lambda n: f"{n:+,.6g}")
-    grid = _grid(name, alt, after, space)
+def difference(name: str, table: Table, space: Space) -> Drawing:
+    """A table of gains and losses. Teal is a change for the better, orange for the worse."""
+    change = table.count
+    alt = "Change in the confusion matrix. " + describe(table, numbers.signed)
+    grid = _grid(name, alt, table, space)
     strength = np.sqrt(abs(change) / (abs(change).max() or 1))
-    better = (change > 0) == after.is_correct
+    better = (change > 0) == table.is_correct
     colours = [
         [
             heat(0.15 + 0.7 * strength[row, column], correct=bool(better[row, column]))
@@ -222,5 +223,5 @@ def difference(name: str, before: Table, after: Table, space: Space) -> Drawing:
         for row in range(grid.row_count)
     ]
     _fill_cells(grid, colours)
-    _write_cells(grid, after, change, colours, signed=True)
+    _write_cells(grid, table, colours, signed=True)
     return grid.drawing

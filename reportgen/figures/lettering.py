@@ -19,8 +19,11 @@ FONT_FILES = {
     bold: font_source_sans_pro.font_files_ttf["SourceSansPro" + "Bold" * bold]
     for bold in (False, True)
 }
+ITALIC_FILE = font_source_sans_pro.font_files_ttf["SourceSansProIt"]
 CAP_HEIGHT = 0.66
 _UNITS = 100
+# A browser or Pango may pick a wider font for the same script than the one measured here.
+_OTHER_FONTS = 1.12
 
 
 @cache
@@ -62,7 +65,7 @@ def width(text: str, size: float, bold: bool = False) -> float:
 @lru_cache(maxsize=4096)
 def _ems(text: str, bold: bool) -> float:
     if needs_shaping(text) and not without_font(text):
-        return float(np.asarray(outline(text, bold).vertices)[:, 0].max(initial=0))
+        return reach(outline(text, bold)) * _OTHER_FONTS
     advances = [_advance(character, bold) for character in text]
     return sum(1.0 if advance is None else advance for advance in advances)
 
@@ -129,6 +132,10 @@ def _font_paths() -> list[str]:
 
     paths = font_manager.findSystemFonts()
     return sorted((path for path in paths if "lastresort" not in path.casefold()), key=preference)
+
+
+def reach(glyphs: Outline) -> float:
+    return float(np.asarray(glyphs.vertices)[:, 0].max(initial=0))
 
 
 def outline(text: str, bold: bool) -> Outline:

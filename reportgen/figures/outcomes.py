@@ -53,7 +53,7 @@ def rates(
 ) -> Drawing:
     """The two-class heatmap, with a frame around the denominator of each of these proportions."""
     rows = table.rows.kind
-    alt = "Confusion matrix. " + describe(table, table.count, numbers.amount)
+    alt = "Confusion matrix. " + describe(table, numbers.amount)
     space = replace(space, right=62, below=34)
     grid = Grid("rates", alt, table.rows.names, table.columns.names, rows, space)
     drawing, colours = grid.drawing, cell_colours(table)

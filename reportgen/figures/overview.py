@@ -15,6 +15,7 @@ from reportgen.stats.matrix import Matrix
 MOST_SQUARES = 125
 _MOST_NAMES = 50
 _SHADES = 5
+_CROWD = 1000
 
 
 def classes_per_square(size: int) -> int:
@@ -54,8 +55,10 @@ def overview(matrix: Matrix, labels: Sequence[str], order: Ints, rows: str, side
         shade = np.round(spread * (_SHADES - 1)) / (_SHADES - 1)
         for cell in np.argsort(shade, kind="stable"):
             actual, predicted = errors.actual[cell], errors.predicted[cell]
-            # Errors within one square's classes leave a rim of the diagonal's colour.
-            mark(actual, predicted, error_dot(shade[cell]), 0.6 if actual == predicted else 1)
+            # In a crowd, rare errors are smaller, so that the clusters stand out. Errors within
+            # one square's classes leave a rim of the diagonal's colour.
+            scale = min(1, 0.55 + shade[cell]) if len(shade) > _CROWD else 1
+            mark(actual, predicted, error_dot(shade[cell]), 0.4 if actual == predicted else scale)
         _key(drawing, edge, side + 9, least, most)
 
     middle = (edge + side) / 2

@@ -118,27 +118,31 @@ def _font(size: float, bold: bool) -> FontProperties:
     )
 
 
+def _start(text: Text, ems: float) -> tuple[float, float]:
+    """Where the baseline of a text this long begins."""
+    cos, sin = math.cos(math.radians(text.angle)), math.sin(math.radians(text.angle))
+    drop, lead = text.size * lettering.CAP_HEIGHT / 2, text.size * ems * _BEFORE[text.align]
+    return round(text.x + drop * sin - lead * cos, 2), round(text.y + drop * cos + lead * sin, 2)
+
+
 def _draw_text(renderer: RendererBase, text: Text, to_canvas: Affine2D, outlined: Outlined) -> None:
     is_foreign = bool(lettering.foreign(text.text))
-    cos, sin = math.cos(math.radians(text.angle)), math.sin(math.radians(text.angle))
-    drop = text.size * lettering.CAP_HEIGHT / 2
-    lead = lettering.width(text.text, text.size, text.bold) * _BEFORE[text.align]
-    base_x, base_y = text.x + drop * sin, text.y + drop * cos
-    x, y = round(base_x - lead * cos, 2), round(base_y + lead * sin, 2)
     if is_foreign and (
         outlined == "all" or (outlined == "shaped" and lettering.needs_shaping(text.text))
     ):
-        place = Affine2D().scale(text.size).rotate_deg(text.angle).scale(1, -1).translate(x, y)
-        glyphs = place.transform_path(lettering.outline(text.text, text.bold))
-        _draw_path(renderer, glyphs, to_canvas, Style(text.colour))
+        glyphs = lettering.outline(text.text, text.bold)
+        place = Affine2D().scale(text.size).rotate_deg(text.angle).scale(1, -1)
+        place.translate(*_start(text, lettering.reach(glyphs)))
+        _draw_path(renderer, place.transform_path(glyphs), to_canvas, Style(text.colour))
         return
-    pen = renderer.new_gc()
-    pen.set_foreground(text.colour)
-    scale, height = to_canvas.get_matrix()[0, 0], renderer.get_canvas_width_height()[1]
+    x, y = _start(text, lettering.width(text.text, 1, text.bold))
     anchor = None
     if is_foreign and outlined == "none":
         # The reader's own font has other widths than the one measured, so the browser must align.
-        x, y = base_x, base_y
+        x, y = _start(text, 0)
+        height = renderer.get_canvas_width_height()[1]
         anchor = Anchor(x, height - y, ha=text.align, rotation_mode="anchor")
-    font = _font(round(text.size, 2), text.bold)
+    pen = renderer.new_gc()
+    pen.set_foreground(text.colour)
+    font, scale = _font(round(text.size, 2), text.bold), to_canvas.get_matrix()[0, 0]
     renderer.draw_text(pen, x * scale, y * scale, text.text, font, text.angle, mtext=anchor)

@@ -37,7 +37,7 @@ def written(document, seed, settings, look):
 
 
 def assert_sound(document, page):
-    pages = lay_out(page.html).pages
+    pages = lay_out(page.html, page.resources).pages
     assert [fault for each in pages for fault in geometry.page_faults(each)] == []
     if document == "cheatsheet":
         assert len(pages) == 2
@@ -79,6 +79,6 @@ def test_page_one_stands_alone(classes):
 def test_the_check_sees_overlap_and_overflow():
     html = """<p style="position: absolute; top: 0">first</p>
     <p style="position: absolute; top: 2px">second</p><p style="white-space: nowrap">%s</p>"""
-    found = geometry.page_faults(lay_out(html % ("wide " * 200)).pages[0])
+    found = geometry.page_faults(lay_out(html % ("wide " * 200), {}).pages[0])
     assert any("'first' overlaps 'second'" in fault for fault in found)
     assert any(fault.endswith("is outside") for fault in found)

@@ -23,7 +23,7 @@ AWKWARD = ["a|b", "`code`", "<img src=x>", "*b* [c](d)", "{{7*7}}", "$5-$10", "@
 
 
 def visible(page):
-    text = re.sub(r"(?s)<(style|script)\b.*?</\1>|</?(b|bdi|strong|code)>", "", page)
+    text = re.sub(r"(?s)<(style|script)\b.*?</\1>|</?(b|bdi|wbr|strong|code)>", "", page)
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", text)).split())
 
 
@@ -100,7 +100,7 @@ def test_users_text_stays_text(document, format):
     page = result.render(format, document=document).decode()
     if format == "md":
         page = from_markdown(re.sub(r"(?s)\A---\n.*?\n---\n", "", page))
-    assert not re.search(r"<(img|i|em)\b|href=\"d", page)
+    assert not re.search(r"<(img|i|em)\b|href=\"d\"", page)
     assert '</style><img src=y> "x' in visible(page)
     if document != "cheatsheet":
         cells = {visible(cell) for cell in re.findall(r"<t[hd]\b[^>]*>(.*?)</t[hd]>", page)}

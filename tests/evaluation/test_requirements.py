@@ -103,11 +103,11 @@ def test_a_comparison_holds_each_challenger_to_the_rules():
     result = reportgen.compare(
         actual=list("aabbcc"),
         predicted={"old": list("abbbca"), "good": list("aabbcc"), "bad": list("bbbbcc")},
-        require=["delta.accuracy>0", "delta.recall[c]>=0.5", "accuracy>=0.9"],
+        require=["delta.accuracy>0", "delta.recall[c]>=0.5", "delta.accuracy.high>=0"],
     )
     assert [(each.model, each.passed) for each in result.requirements] == [
         *[("good", True)] * 3,
         ("bad", False),
         ("bad", True),
-        ("bad", False),
+        ("bad", True),
     ]

@@ -27,7 +27,7 @@ from reportgen.stats.matrix import Outcomes
 IMBALANCED_EXAMPLE = Outcomes(70.0, 20.0, 30.0, 880.0)
 _CHART = (246, 105)
 _TITLE_ROOM = 430
-_PROVENANCE_EMS = 190
+_PROVENANCE_EMS = 330
 
 
 class Contender(NamedTuple):

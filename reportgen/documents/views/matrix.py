@@ -1,11 +1,11 @@
 """The confusion matrix at any size, and the errors in it."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from reportgen.documents.views.page import TABLE_NAME_LENGTH, WIDTH, Page
+from reportgen.documents.views.page import WIDTH, Page
+from reportgen.documents.views.tabulated import MOST_WITH_COUNTS, Tabulated, in_full, tabulated
 from reportgen.evaluation import confusions, numbers
 from reportgen.evaluation.names import abridged
 from reportgen.evaluation.results import Evaluation
@@ -14,18 +14,21 @@ from reportgen.figures.drawing import Drawing
 from reportgen.figures.grid import Space
 from reportgen.figures.table import Table
 from reportgen.reading.tally import NO_ANSWER
-from reportgen.stats.matrix import Matrix
 
 MOST_BESIDE_ERRORS = 10
-MOST_WITH_COUNTS = 24
 MOST_IN_PART = 16
 MOST_IN_REGIONS = 10
-NARROW = Space(326, 300)
+_NARROW = 326
+_ERRORS_BELOW = 112
 _SHARE_OF = {
     "actual": "its actual class",
     "predicted": "its predicted class",
     "all": "all samples",
 }
+
+
+def _between(least: float, wanted: float, most: float) -> float:
+    return max(least, min(wanted, most))
 
 
 class Error(NamedTuple):
@@ -35,41 +38,19 @@ class Error(NamedTuple):
     share: str
 
 
-class Tabulated(NamedTuple):
-    """A matrix for a table: a row per class, holding every column's count or else the non-zero."""
-
-    rows: str
-    columns: str
-    names: list[str] | None
-    lines: list[tuple[str, list[str] | list[tuple[str, str]]]]
-
-
-def tabulated(matrix: Matrix, labels: list[str], rows: str) -> Tabulated:
-    columns = "predicted" if rows == "actual" else "actual"
-    if matrix.size <= MOST_WITH_COUNTS:
-        table = Table.of(matrix, labels, rows)
-        counts = [[numbers.amount(count) for count in line] for line in table.count.tolist()]
-        return Tabulated(
-            rows,
-            columns,
-            list(table.columns.names),
-            list(zip(table.rows.names, counts, strict=True)),
-        )
-    names = [*labels, NO_ANSWER]
-    down, across = (matrix.actual, matrix.predicted)[:: 1 if rows == "actual" else -1]
-    order = (-matrix.count).argsort(kind="stable")
-    cells = defaultdict(list)
-    for row, column, count in zip(
-        *(part[order].tolist() for part in (down, across, matrix.count)), strict=True
-    ):
-        cells[row].append((names[column], numbers.amount(count)))
-    return Tabulated(rows, columns, None, [(names[row], cells[row]) for row in sorted(cells)])
+class Regions(NamedTuple):
+    figure: Drawing
+    table: Tabulated
+    is_merged: bool
 
 
 @dataclass(frozen=True)
 class MatrixView:
+    """`room` is the height in points that page 1 has left for the figure and the errors."""
+
     evaluation: Evaluation
     page: Page
+    room: float
 
     @property
     def size(self) -> int:
@@ -92,12 +73,16 @@ class MatrixView:
     @property
     def figure(self) -> Drawing:
         if self.has_counts:
-            space = Space(WIDTH, 330, (30, 18)) if self.is_wide else NARROW
+            space = Space(_NARROW, _between(200, self.room, 300))
+            if self.is_wide:
+                least = 100 + 8 * self.size
+                space = Space(WIDTH, _between(least, self.room - _ERRORS_BELOW, 340), (30, 18))
             return heatmaps.heatmap("confusion-matrix", self._table(), space)
         matrix = self.evaluation.matrix
         order = confusions.confused_order(matrix)
         rows = self.page.options.rows
-        return overview.overview(matrix, self.evaluation.labels, order, rows, NARROW.width)
+        side = _between(240, self.room - 16, _NARROW)
+        return overview.overview(matrix, self.evaluation.labels, order, rows, side)
 
     @property
     def classes_per_square(self) -> int:
@@ -116,8 +101,7 @@ class MatrixView:
 
     @property
     def table(self) -> Tabulated:
-        labels = abridged(self.evaluation.labels, TABLE_NAME_LENGTH)
-        return tabulated(self.evaluation.matrix, labels, self.page.options.rows)
+        return tabulated(self.evaluation.matrix, self.evaluation.labels, self.page.options.rows)
 
     @property
     def error_total(self) -> str:
@@ -130,7 +114,7 @@ class MatrixView:
         names = [*self.evaluation.labels, NO_ANSWER]
         involved = sorted({index for mix_up in largest for index in mix_up[:2]})
         # In ems: two lines of a narrow column, or one line of half the page.
-        room, lines = (9.5, 1) if self.is_wide else (5.8, 2)
+        room, lines = (10, 1) if self.is_wide else (5.8, 2)
         fitted = lettering.fitted([names[index] for index in involved], room, 1, lines)
         short = dict(zip(involved, map(lettering.rejoined, fitted), strict=True))
         total = confusions.error_total(matrix)
@@ -152,7 +136,7 @@ class MatrixView:
         return heatmaps.heatmap("most-confused", self._table(classes), Space(WIDTH, 345, (30, 17)))
 
     @cached_property
-    def regions(self) -> "Regions | None":
+    def regions(self) -> Regions | None:
         """One class's outcomes on the full matrix: the positive class's, or the weakest one's."""
         problem = self.evaluation.weakest_against_rest()
         if not (full := problem.tally.all_classes):
@@ -163,10 +147,5 @@ class MatrixView:
         alt = f"{abridged(problem.labels)[0]} against the rest: TP {tp}, FN {fn}, FP {fp}, TN {tn}."
         table = Table.of(matrix, labels, self.page.options.rows)
         place = labels.index(problem.labels[0])
-        figure = heatmaps.regions(table, place, alt, Space(300, 215, (48, 30)))
-        return Regions(figure, is_merged=matrix.size < full.matrix.size)
-
-
-class Regions(NamedTuple):
-    figure: Drawing
-    is_merged: bool
+        figure = heatmaps.regions(table, place, alt, Space(326, 235, (62, 27)))
+        return Regions(figure, in_full(table), is_merged=matrix.size < full.matrix.size)

@@ -6,6 +6,7 @@ from reportgen.options import Options
 
 # In points. The text block of both papers is at least this wide.
 WIDTH = 510
+HEIGHTS = {"a4": 758, "letter": 708}
 TABLE_NAME_LENGTH = 80
 
 

@@ -1,5 +1,6 @@
 """One model's report: the parts that the model card and the comparison share too."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,21 +8,29 @@ from functools import cached_property
 
 from reportgen.documents.views.classes import AVERAGES, ClassesView
 from reportgen.documents.views.matrix import MatrixView
-from reportgen.documents.views.page import Page
+from reportgen.documents.views.page import HEIGHTS, WIDTH, Page
 from reportgen.documents.views.scores import ScoresView
 from reportgen.documents.views.shown import Shown, overall
 from reportgen.documents.views.slices import SlicesView
 from reportgen.documents.views.worked import WorkedView
 from reportgen.evaluation import headline, notes, numbers
 from reportgen.evaluation.findings import findings
-from reportgen.evaluation.names import abridged, joined, named, printable
+from reportgen.evaluation.names import abridged, joined, named, plain, printable
 from reportgen.evaluation.requirements import Requirement
 from reportgen.evaluation.results import Evaluation
+from reportgen.figures import lettering
 from reportgen.reading.tally import Source
 from reportgen.stats.count_metrics import COUNT_METRICS
 from reportgen.stats.estimate import Estimate
 from reportgen.stats.measure import METHODS
 from reportgen.stats.score_metrics import SCORE_METRICS
+
+# Points that the tiles, headings, captions and margins of page 1 take, whatever they say.
+_PAGE_ONE_FIXED = 195
+
+
+def _lines_of(text: str, size: float) -> int:
+    return math.ceil(lettering.width(plain(text), size, bold=True) / (WIDTH - 20))
 
 
 def interval_methods(evaluation: Evaluation, estimates: Mapping[str, Estimate]) -> list[str]:
@@ -75,7 +84,7 @@ class ReportView:
     def requirements(self) -> tuple[Requirement, ...]:
         return self.evaluation.requirements
 
-    @property
+    @cached_property
     def findings(self) -> tuple[str, ...]:
         return findings(self.evaluation)
 
@@ -85,7 +94,17 @@ class ReportView:
 
     @cached_property
     def matrix(self) -> MatrixView:
-        return MatrixView(self.evaluation, self.page)
+        return MatrixView(self.evaluation, self.page, self._room_on_page_one)
+
+    @property
+    def _room_on_page_one(self) -> float:
+        if self.page.format != "pdf":
+            return math.inf
+        rules = (f"Passed {each.rule} {each.detail}" for each in self.requirements)
+        sentences = [self.subtitle, *self.findings, *self.decisions, *self.notes, *rules]
+        lines = sum(_lines_of(sentence, 9.5) for sentence in sentences)
+        taken = _PAGE_ONE_FIXED + 13.5 * lines + 25 * _lines_of(self.title, 22)
+        return HEIGHTS[self.page.options.paper] - taken
 
     @cached_property
     def worked(self) -> WorkedView:
@@ -133,6 +152,8 @@ class ReportView:
                 f"If a false positive costs {fp} and a false negative {fn}, the expected cost is "
                 f"{numbers.decimal(cost.value)} per sample{spread and f' ({spread})'}."
             )
+        if evaluation.costs and self.scores and (cheapest := self.scores.cheapest):
+            said.append(cheapest)
         if evaluation.at_prevalence and evaluation.options.prevalence:
             ppv, npv = (
                 Shown(evaluation.metric(name), evaluation.at_prevalence[name]).with_interval

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from reportgen.documents.views.classes import Row
@@ -175,7 +176,7 @@ class ScoresView:
     def top_k(self) -> list[tuple[int, str]]:
         return [(k, numbers.percent(share)) for k, share in curves.top_k(self.scores).items()]
 
-    @property
+    @cached_property
     def cuts(self) -> list[Cut]:
         """The matrix at each threshold that someone might pick."""
         ranking = self.evaluation.ranking
@@ -191,6 +192,17 @@ class ScoresView:
             for cut in sorted(purposes)
         ]
 
+    @property
+    def cheapest(self) -> str:
+        """A sentence on the threshold with the lowest cost, which is a cut's last figure."""
+        for cut in self.cuts:
+            if "cheapest" in cut.purposes:
+                return (
+                    f"On this data the cheapest threshold is {cut.threshold}, "
+                    f"at {cut.rates[-1]} per sample."
+                )
+        return ""
+
     def _useful_thresholds(self, ranking: Ranking) -> list[tuple[float | None, str]]:
         in_use, costs = self.evaluation.tally.threshold, self.evaluation.costs
         halfway = self.scores.probabilities and not (in_use and in_use.value == 0.5)
@@ -199,7 +211,7 @@ class ScoresView:
             (0.5 if halfway else None, "even odds"),
             (curves.cheapest_threshold(ranking, *costs) if costs else None, "cheapest"),
             (curves.best_threshold(ranking, "f1"), "best F1"),
-            (curves.best_threshold(ranking, "youden"), "best Youden's J"),
+            (curves.best_threshold(ranking, "youden"), "best Youden"),
             (curves.threshold_for_recall(ranking, 0.95), "95% recall"),
             (curves.threshold_for_specificity(ranking, 0.95), "95% specificity"),
         ]
@@ -213,6 +225,6 @@ class ScoresView:
                     decisions.expected_cost(matrix, *costs, self.evaluation.settings).value or 0
                 )
             )
-        shown = numbers.score(threshold) if math.isfinite(threshold) else "above all"
+        shown = numbers.score(threshold) if math.isfinite(threshold) else "above every score"
         write = numbers.amount if matrix.total < 1e8 else numbers.compact
         return Cut(shown, purposes, list(map(write, counts)), rates)

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from reportgen.documents.views.classes import Row
-from reportgen.documents.views.matrix import Tabulated, tabulated
 from reportgen.documents.views.page import TABLE_NAME_LENGTH, WIDTH, Page
 from reportgen.documents.views.shown import Shown
+from reportgen.documents.views.tabulated import Tabulated, tabulated
 from reportgen.evaluation import numbers
-from reportgen.evaluation.names import abridged, named, printable
+from reportgen.evaluation.names import abridged, joined, named, printable
 from reportgen.evaluation.results import Evaluation, SliceResult
 from reportgen.figures import dots, heatmaps
 from reportgen.figures.drawing import Drawing
@@ -107,11 +107,12 @@ class SlicesView:
         part = self.parts[name]
         write = numbers.amount if self.evaluation.matrix.total < 1e6 else numbers.compact
         outcomes = part.matrix.outcomes_of(0) if self.is_binary else ()
+        worse = joined(part.worse_in)
         return Row(
             self._names[name],
             [write(count) for count in (part.rows.used, *outcomes)],
             [Shown(metric, part.metrics[metric.id]) for metric in metrics],
-            ", ".join(["worse"] * bool(part.worse_in) + ["small"] * self._is_small(name)),
+            "; ".join(filter(None, [worse and f"worse {worse}", "small" * self._is_small(name)])),
         )
 
     @property
@@ -121,8 +122,8 @@ class SlicesView:
             metric = self.evaluation.metric(metric_id)
             if gap.value:
                 lowest, highest = (
-                    f"{numbers.value(metric, self.parts[name].metrics[metric_id].value)} in "
-                    + named(self._names[name])
+                    f"{numbers.value(metric, self.parts[name].metrics[metric_id].value)} "
+                    f"({named(self._names[name])})"
                     for name in (names[gap.lowest], names[gap.highest])
                 )
                 size = numbers.difference(metric, gap.value).lstrip("+")
@@ -153,7 +154,7 @@ class SlicesView:
 
     @property
     def tables(self) -> list[tuple[str, Tabulated]]:
-        labels = abridged(self.evaluation.labels, TABLE_NAME_LENGTH)
+        labels = self.evaluation.labels
         return [
             (self._names[name], tabulated(part.matrix, labels, self.page.options.rows))
             for name, part in self.parts.items()

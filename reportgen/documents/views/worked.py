@@ -10,6 +10,7 @@ from markupsafe import Markup
 from reportgen.documents import formulas
 from reportgen.documents.views.page import Page
 from reportgen.documents.views.shown import Shown, counts_of
+from reportgen.documents.views.tabulated import Tabulated, tabulated
 from reportgen.evaluation import numbers
 from reportgen.evaluation.names import abridged, named
 from reportgen.evaluation.results import Evaluation
@@ -29,7 +30,7 @@ CARD_IDS = (
     *("accuracy", "error_rate", "f1"),
 )
 # Widths in ems of the formulas' type.
-_CARD_ROOM, _TABLE_ROOM, _NAME_ROOM = 9.0, 19.0, 6.4
+_CARD_ROOM, _TABLE_ROOM, _NAME_ROOM = 9.0, 17.0, 6.4
 
 
 def short_names(labels: Sequence[str]) -> list[str]:
@@ -181,6 +182,10 @@ class WorkedView:
         """P and N."""
         tp, fn, fp, tn = self.counts
         return numbers.amount(tp + fn), numbers.amount(tn + fp)
+
+    @property
+    def table(self) -> Tabulated:
+        return tabulated(self.problem.matrix, self.problem.labels, self.page.options.rows)
 
     @property
     def rates_figure(self) -> Drawing:

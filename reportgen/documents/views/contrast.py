@@ -1,0 +1,211 @@
+"""One model against the baseline."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from reportgen.documents.views.classes import MOST_ROWS, WEAKEST_ROWS
+from reportgen.documents.views.matrix import MOST_BESIDE_ERRORS
+from reportgen.documents.views.page import TABLE_NAME_LENGTH, Page
+from reportgen.documents.views.scores import rate
+from reportgen.documents.views.shown import Bar, Shown, bar, overall
+from reportgen.documents.views.tabulated import Tabulated, in_full
+from reportgen.evaluation import headline, numbers
+from reportgen.evaluation.comparison import Contrast
+from reportgen.evaluation.confusions import changed_cells, most_confused
+from reportgen.evaluation.names import abridged
+from reportgen.evaluation.results import Evaluation
+from reportgen.figures import heatmaps
+from reportgen.figures.drawing import Drawing
+from reportgen.figures.grid import Space
+from reportgen.figures.table import Table
+from reportgen.stats.estimate import Estimate
+from reportgen.stats.metric import Metric
+
+_ALSO_ON_PAGE_ONE = ("mcc", "average_precision")
+_MOST_WORSE_LISTED = 6
+
+
+class Difference(NamedTuple):
+    """`verdict` is better or worse where the interval leaves out 0, else empty."""
+
+    baseline: Shown
+    model: Shown
+    size: str
+    interval: str
+    bar: Bar | None
+    verdict: str
+
+
+class Change(NamedTuple):
+    """A class's recall or a slice's accuracy under both models."""
+
+    name: str
+    samples: str
+    before: str
+    after: str
+    size: str
+    is_worse: bool
+
+
+def _verdict(metric: Metric, difference: Estimate) -> str:
+    if difference.low is None or difference.high is None or difference.low <= 0 <= difference.high:
+        return ""
+    if metric.better == "neither":
+        return "higher" if difference.low > 0 else "lower"
+    return "better" if (difference.low > 0) == (metric.better == "higher") else "worse"
+
+
+def _change(
+    name: str, samples: float, metric: Metric, rates: list[float | None], is_worse: bool
+) -> Change:
+    before, after = rates
+    size = None if before is None or after is None else after - before
+    old, new = (numbers.value(metric, each) for each in rates)
+    return Change(
+        name, numbers.amount(samples), old, new, numbers.difference(metric, size), is_worse
+    )
+
+
+@dataclass(frozen=True)
+class ContrastView:
+    number: int
+    name: str
+    baseline_name: str
+    verdict: tuple[str, ...]
+    contrast: Contrast
+    baseline: Evaluation
+    model: Evaluation
+    page: Page
+
+    @property
+    def fixed(self) -> str:
+        return numbers.within(self.contrast.fixed, 9)
+
+    @property
+    def broken(self) -> str:
+        return numbers.within(self.contrast.broken, 9)
+
+    def _differences(self, metric_ids: list[str]) -> list[Difference]:
+        differences = self.contrast.differences
+        bounded = [name for name in metric_ids if np.isfinite(self.model.metric(name).range[1])]
+        ends = (end for name in bounded for end in (differences[name].low, differences[name].high))
+        reach = max((abs(end) for end in ends if end), default=1)
+        rows = []
+        for name in metric_ids:
+            metric, difference = self.model.metric(name), differences[name]
+            rows.append(
+                Difference(
+                    overall(self.baseline, name),
+                    overall(self.model, name),
+                    numbers.difference(metric, difference.value),
+                    numbers.difference_interval(metric, difference),
+                    bar(difference.low, difference.high, -reach, reach)
+                    if name in bounded
+                    else None,
+                    _verdict(metric, difference),
+                )
+            )
+        return rows
+
+    @cached_property
+    def _shared_ids(self) -> list[str]:
+        both = self.baseline.metrics.keys() & self.model.metrics.keys()
+        about_the_data = ("prevalence", "no_information_rate")
+        return [
+            name
+            for name in self.contrast.differences
+            if name in both and name not in about_the_data
+        ]
+
+    @property
+    def _main_ids(self) -> list[str]:
+        wanted = dict.fromkeys([*headline.headline_ids(self.model), *_ALSO_ON_PAGE_ONE])
+        return [name for name in wanted if name in self._shared_ids]
+
+    @property
+    def main_differences(self) -> list[Difference]:
+        return self._differences(self._main_ids)
+
+    @property
+    def other_differences(self) -> list[Difference]:
+        main = self._main_ids
+        return self._differences([name for name in self._shared_ids if name not in main])
+
+    @cached_property
+    def matrix_classes(self) -> list[int] | None:
+        """Of many classes, those whose mix-ups changed most."""
+        before, after = self.baseline.matrix, self.model.matrix
+        if before.size <= MOST_BESIDE_ERRORS:
+            return None
+        changed = changed_cells(before, after)
+        return most_confused(changed, MOST_BESIDE_ERRORS) or list(range(MOST_BESIDE_ERRORS))
+
+    @cached_property
+    def _matrix_change(self) -> Table:
+        matrices = [each.matrix.scored for each in (self.baseline, self.model)]
+        unanswered = any((matrix.predicted == matrix.size).any() for matrix in matrices)
+        labels, rows = self.model.labels, self.page.options.rows
+        before, after = (
+            Table.of(matrix, labels, rows, classes=self.matrix_classes, unanswered=unanswered)
+            for matrix in matrices
+        )
+        # Weights summed in another order differ in their last digits, which is no change.
+        same = np.isclose(after.count, before.count, 1e-12, 0)
+        return replace(after, count=np.where(same, 0, after.count - before.count))
+
+    @property
+    def matrix_figure(self) -> Drawing:
+        space = Space(246, 225, (70, 48))
+        return heatmaps.difference(f"difference-{self.number}", self._matrix_change, space)
+
+    @property
+    def matrix_table(self) -> Tabulated:
+        return in_full(self._matrix_change, numbers.signed)
+
+    @cached_property
+    def class_changes(self) -> list[Change]:
+        """From the largest loss of recall up, with those shown to be worse first."""
+        recall, changes = self.model.metric("recall"), []
+        names, worse = (
+            abridged(self.model.labels, TABLE_NAME_LENGTH),
+            set(self.contrast.worse_classes),
+        )
+        for index, label in enumerate(self.model.labels):
+            counts = [each.matrix.outcomes_of(index) for each in (self.baseline, self.model)]
+            if support := counts[0].tp + counts[0].fn:
+                rates = [rate("recall", each) for each in counts]
+                change = _change(names[index], support, recall, rates, label in worse)
+                changes.append(
+                    (not change.is_worse, (counts[1].tp - counts[0].tp) / support, change)
+                )
+        return [change for *_, change in sorted(changes, key=lambda entry: entry[:2])]
+
+    @cached_property
+    def slice_changes(self) -> list[Change]:
+        accuracy, changes = self.model.metric("accuracy"), []
+        for column, by in self.model.tally.slices.items():
+            names = dict(zip(by, abridged(by, TABLE_NAME_LENGTH), strict=True))
+            for name, part in by.items():
+                matrices = self.baseline.tally.slices[column][name].matrix, part.matrix
+                if all(matrix.total for matrix in matrices):
+                    before, after = (
+                        float(each.outcomes.tp.sum()) / each.total for each in matrices
+                    )
+                    shown = f"{abridged([column])[0]} = {names[name]}"
+                    is_worse = (column, name) in self.contrast.worse_slices
+                    change = _change(shown, part.rows.used, accuracy, [before, after], is_worse)
+                    changes.append((not is_worse, after - before, change))
+        return [change for *_, change in sorted(changes, key=lambda entry: entry[:2])]
+
+    def listed(self, changes: list[Change]) -> list[Change]:
+        whole = self.page.holds_everything or len(changes) <= MOST_ROWS
+        return changes if whole else changes[:WEAKEST_ROWS]
+
+    @property
+    def worse(self) -> tuple[list[Change], int]:
+        """The first few that a test shows to be worse, and how many more there are."""
+        every = [each for each in (*self.class_changes, *self.slice_changes) if each.is_worse]
+        return every[:_MOST_WORSE_LISTED], max(len(every) - _MOST_WORSE_LISTED, 0)

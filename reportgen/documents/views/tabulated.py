@@ -1,0 +1,48 @@
+"""A matrix as an HTML table, for readers who cannot use its figure."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from reportgen.documents.views.page import TABLE_NAME_LENGTH
+from reportgen.evaluation import numbers
+from reportgen.evaluation.names import abridged
+from reportgen.figures.grid import OTHER_AXIS
+from reportgen.figures.table import Table
+from reportgen.reading.tally import NO_ANSWER
+from reportgen.stats.matrix import Matrix
+
+MOST_WITH_COUNTS = 24
+
+
+class Tabulated(NamedTuple):
+    """A line per class, with a count under each of `names`, or without those its non-zero cells."""
+
+    rows: str
+    columns: str
+    names: list[str] | None
+    lines: Sequence[tuple[str, Sequence[str | tuple[str, str]]]]
+
+
+def in_full(table: Table, write: Callable[[float], str] = numbers.amount) -> Tabulated:
+    down, across = (abridged(axis.names, TABLE_NAME_LENGTH) for axis in (table.rows, table.columns))
+    counts = [list(map(write, line)) for line in table.count.tolist()]
+    return Tabulated(
+        table.rows.kind, table.columns.kind, across, list(zip(down, counts, strict=True))
+    )
+
+
+def tabulated(matrix: Matrix, labels: Sequence[str], rows: str) -> Tabulated:
+    if matrix.size <= MOST_WITH_COUNTS:
+        return in_full(Table.of(matrix, labels, rows))
+    down, across = (matrix.actual, matrix.predicted)[:: 1 if rows == "actual" else -1]
+    order = (-matrix.count).argsort(kind="stable")
+    used = sorted({*down.tolist(), *across.tolist()})
+    full = (NO_ANSWER if index == matrix.size else labels[index] for index in used)
+    names = dict(zip(used, abridged(full, TABLE_NAME_LENGTH), strict=True))
+    cells = defaultdict(list)
+    largest_first = (part[order].tolist() for part in (down, across, matrix.count))
+    for row, column, count in zip(*largest_first, strict=True):
+        cells[row].append((names[column], numbers.amount(count)))
+    lines = [(names[row], cells[row]) for row in sorted(cells)]
+    return Tabulated(rows, OTHER_AXIS[rows], None, lines)
