@@ -36,7 +36,7 @@ def with_actual_file(
     checks = pairing.possible_ids(table, truth, [actual, *outputs])
     roles = replace(in_table.shared_roles(), models=models)
     roles = replace(roles, keys=roles.keys or tuple(dict.fromkeys((*keys, *checks))))
-    truth_roles = replace(in_truth.shared_roles(), actual=actual, stack=None)
+    truth_roles = replace(in_truth.shared_roles(), actual=actual, stacks=())
     truth_roles = replace(truth_roles, keys=truth_roles.keys or checks)
     (labelled,) = reduce(truth, truth_roles, keep_rows=True, keep_unwanted=True)
     found = reduce(table, roles, keep_rows=True, keep_unwanted=True)

@@ -31,7 +31,7 @@ class Binning:
         self._cut = threshold if isinstance(threshold, float) else _DEFAULT_CUT
         self._parts = {name: _parts_of(table, name, each) for name, each in aliases.scores.items()}
         numbers = {key: part for each in self._parts.values() for key, part in each.items()}
-        labels = (roles.actual, roles.stack, *(model.predicted for model in roles.models))
+        labels = (roles.actual, *roles.stacks, *(model.predicted for model in roles.models))
         banded = {
             aliases.texts[name]: nw.col(name).cast(nw.Float64)
             for name in roles.by

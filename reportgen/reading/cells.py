@@ -108,4 +108,8 @@ def _keys_of(sample: pl.Series) -> list[str]:
 def tidy(values: pl.Series) -> pl.Series:
     """Ids or slice values, of which there may be millions, as trimmed text with 1.0 as 1."""
     text = values.cast(pl.String).fill_null("").str.strip_chars()
-    return text.str.replace(r"^(-?\d+)\.0+$", "${1}").str.normalize("NFC")
+    # Both rewrites are slow, and most columns need neither.
+    if text.str.ends_with(".0").any() or text.str.ends_with(".00").any():
+        text = text.str.replace(r"\.00?$", "").zip_with(text.str.contains(r"^-?\d+\.00?$"), text)
+    is_ascii = text.str.len_bytes().equals(text.str.len_chars())
+    return text if is_ascii else text.str.normalize("NFC")

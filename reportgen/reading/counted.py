@@ -42,12 +42,7 @@ def of_matrix(table: Table, options: Options) -> Records:
     rows = frame.drop_in_place(ROW)
     if frame.is_empty():
         raise InputError(f"{table.name!r} has no rows.")
-    is_bare = table.columns == tuple(str(at + 1) for at in range(frame.width))
-    if is_bare and frame.width == frame.height:
-        down = across = _labels_of_bare_matrix(table, frame.width, options)
-    else:
-        down = frame.drop_in_place(frame.columns[0]).cast(pl.String).fill_null("").to_list()
-        across = down if is_bare and frame.width == frame.height else frame.columns
+    down, across = _take_labels(table, frame, options)
     counts = _counts(table, frame, rows)
     # A row of nothing but a name is the title of the axis, as pandas writes it.
     filled = np.count_nonzero(~np.isnan(counts), axis=1) > 0
@@ -67,6 +62,36 @@ def of_matrix(table: Table, options: Options) -> Records:
     if options.matrix == "predicted":
         down, across, counts = across, down, counts.T
     return _records(table, down, across, counts).saying(*choices)
+
+
+def _take_labels(
+    table: Table, frame: pl.DataFrame, options: Options
+) -> tuple[list[str], list[str]]:
+    """The labels of the rows and of the columns. A first column of labels leaves the frame."""
+    is_square, first = frame.width == frame.height, frame.to_series()
+    is_numbered = frame.columns == [str(at + 1) for at in range(frame.width)]
+    if is_square and is_numbered and (options.no_header or table.columnar):
+        labels = _labels_of_bare_matrix(table, frame.width, options)
+        return labels, labels
+    down = cells.tidy(first).to_list() if cells.has_text_form(first) else []
+    if options.rename or _share_a_class(down, frame.columns[1:]):
+        frame.drop_in_place(first.name)
+        return down, frame.columns
+    # Columns of a JSON object or a dict could as well be meant as its rows.
+    if is_square and not table.columnar and cells.numbers_in(first) is not None:
+        return frame.columns, frame.columns
+    raise InputError(
+        f"{table.name!r} is no --matrix: no class in its first column is also in its header, "
+        f"{listing(table.columns)}. Match them with --rename, or for bare counts add --no-header."
+    )
+
+
+def _share_a_class(down: Sequence[str], across: Sequence[str]) -> bool:
+    def keys(labels: Sequence[str]) -> set[str]:
+        bare = (match[2] if (match := _AXIS.fullmatch(each)) else each for each in labels)
+        return {spelling.loose(spelling.clean(label)) for label in bare}
+
+    return not keys(down).isdisjoint(keys(across))
 
 
 def _labels_of_bare_matrix(table: Table, size: int, options: Options) -> list[str]:

@@ -33,7 +33,7 @@ class Aliases:
         predicted = [model.predicted for model in roles.models]
         amounts = {"count": roles.count, "weight": roles.weight}
         return cls(
-            numbered("text", [roles.actual, *predicted, roles.stack, *roles.by]),
+            numbered("text", [roles.actual, *predicted, *roles.stacks, *roles.by]),
             numbered("score", [name for model in roles.models for name in model.scores]),
             numbered("key", roles.keys if with_keys else ()),
             {role: name for role, name in amounts.items() if name},

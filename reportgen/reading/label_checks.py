@@ -2,6 +2,8 @@
 
 import json
 import re
+import unicodedata
+from collections import defaultdict
 
 from reportgen.errors import InputError, listing
 from reportgen.reading import limits, spelling
@@ -10,6 +12,7 @@ from reportgen.reading.vocabulary import Spellings, Vocabulary
 
 _ITEM = r"""(?:[-+]?[\d.]+(?:e[-+]?\d+)?|'[^']*'|"[^"]*"|True|False|None)"""
 _PYTHON_LIST = re.compile(rf"\[\s*(?:{_ITEM}(?:[\s,]+{_ITEM})*,?)?\s*\]")
+_STRAY_MARKS = re.compile(r"""^["'*`]+|["'*`.!]+$|[\s_\u200b-\u200f\u2060\ufeff]""")
 _FEWEST_IDS = 10
 
 
@@ -29,6 +32,17 @@ def check_labels(vocabulary: Vocabulary, account: Account) -> None:
         _refuse_ids(vocabulary.actual, predicted)
         _refuse_ids(predicted, vocabulary.actual)
         _refuse_other_coding(vocabulary.actual, predicted, account)
+    _note_look_alikes(vocabulary.present, account)
+
+
+def _note_look_alikes(labels: set[str], account: Account) -> None:
+    groups = defaultdict(set)
+    for label in labels:
+        groups[_STRAY_MARKS.sub("", unicodedata.normalize("NFKC", label))].add(label)
+    if alike := {label for group in groups.values() if len(group) > 1 for label in group}:
+        account.notes.append(
+            f"Some classes look alike: {_shown(alike)}. If they are one, merge them with --rename."
+        )
 
 
 def _shown(labels: set[str]) -> str:

@@ -13,6 +13,7 @@ from reportgen.reading.records import Account, Codes, ScoreTable
 from reportgen.stats.arrays import Bools, Floats
 
 _CLEAR_TREND = 0.9
+_WEAK_TREND = 0.7
 _CHECKED_RECORDS = 20_000
 _BEYOND_CHANCE = math.log(200)
 
@@ -95,23 +96,42 @@ def require_confidence(lone: LoneScore, order: ClassOrder, predicted: Codes | No
 def _meaning(
     lone: LoneScore, order: ClassOrder, predicted: Codes | None, account: Account
 ) -> Meaning:
-    seen = None if predicted is None else _as_predictions_show(lone, predicted, account)
-    if lone.owner is not None:
-        named = Meaning.POSITIVE if lone.owner == order.positive else Meaning.NEGATIVE
-        if named is Meaning.NEGATIVE and order.against_rest:
-            raise UnusableScores(f"{lone.name!r} is not the score of {order.positive!r}.")
-        if {seen, named} == {Meaning.POSITIVE, Meaning.NEGATIVE} and _has_both(predicted):
-            raise UnusableScores(
-                f"{lone.name!r} is named after {lone.owner!r}, but is low where that is predicted."
-            )
-        return named
-    if seen is not None:
-        return seen
-    if _has_both(predicted) and not lone.table.given:
+    if predicted is not None and order.against_rest and lone.owner is None:
+        return _against_rest(lone, predicted)
+    has_both = predicted is not None and (predicted == 0).any() and (predicted == 1).any()
+    seen = None
+    if predicted is not None and has_both:
+        seen = _as_predictions_show(lone, predicted, account)
+    elif predicted is not None:
+        seen = _beside_one_prediction(lone, order, is_positive=bool((predicted == 0).any()))
+    if has_both and seen is None:
+        unrelated = f"{lone.name!r} does not follow the predicted labels."
+        if not (lone.table.given or (lone.owner and names.as_score(lone.name))):
+            raise UnusableScores(f"{unrelated} If it is this model's score, name it with --score.")
+        account.notes.append(f"{unrelated} Check that it is this model's score.")
+    if lone.owner is None:
+        return seen or _by_convention(lone, order)
+    named = Meaning.POSITIVE if lone.owner == order.positive else Meaning.NEGATIVE
+    if named is Meaning.NEGATIVE and order.against_rest:
+        raise UnusableScores(f"{lone.name!r} is not the score of {order.positive!r}.")
+    if has_both and {seen, named} == {Meaning.POSITIVE, Meaning.NEGATIVE}:
         raise UnusableScores(
-            f"{lone.name!r} does not follow the predicted labels. If it is this model's score, "
-            "name it with --score."
+            f"{lone.name!r} is named after {lone.owner!r}, but is low where that is predicted."
         )
+    return named
+
+
+def _against_rest(lone: LoneScore, predicted: Codes) -> Meaning:
+    """A class's probability is at most a half wherever another class was predicted."""
+    score, positive, other = lone.values, predicted == 0, predicted == 1
+    if lone.probabilities:
+        fits = not names.is_confidence(lone.name) and bool((score[other] <= 0.5).all())
+    else:
+        fits = positive.any() and other.any() and _trend(score, positive, other) >= _CLEAR_TREND
+    return Meaning.POSITIVE if fits else Meaning.PREDICTED
+
+
+def _by_convention(lone: LoneScore, order: ClassOrder) -> Meaning:
     if names.is_confidence(lone.name) and lone.probabilities and lone.values.min() >= 0.5:
         raise UnusableScores(
             f"{lone.name!r} seems to be the confidence in a predicted class. Name the column "
@@ -126,18 +146,19 @@ def _meaning(
     return Meaning.POSITIVE if conventional in (None, order.positive) else Meaning.NEGATIVE
 
 
-def _has_both(predicted: Codes | None) -> bool:
-    return predicted is not None and bool((predicted == 0).any() and (predicted == 1).any())
+def _beside_one_prediction(lone: LoneScore, order: ClassOrder, is_positive: bool) -> Meaning | None:
+    """A model that always predicts one class scores that one high, and the other low."""
+    if lone.probabilities and lone.values.min() >= 0.5:
+        return Meaning.POSITIVE if is_positive else Meaning.NEGATIVE
+    is_low = lone.probabilities and lone.values.max() <= 0.5
+    if is_low and spelling.conventional_positive(order.every) is None:
+        return Meaning.NEGATIVE if is_positive else Meaning.POSITIVE
+    return None
 
 
 def _as_predictions_show(lone: LoneScore, predicted: Codes, account: Account) -> Meaning | None:
     score, probabilities = lone.values, lone.probabilities
     high = probabilities and score.min() >= 0.5
-    if not _has_both(predicted):
-        only = Meaning.POSITIVE if (predicted == 0).any() else Meaning.NEGATIVE
-        if high and (names.is_confidence(lone.name) or only is Meaning.NEGATIVE):
-            return Meaning.PREDICTED
-        return Meaning.POSITIVE if high or (probabilities and only is Meaning.NEGATIVE) else None
     positive, negative = predicted == 0, predicted == 1
     (low_p, high_p), (low_n, high_n) = _extent(score, positive), _extent(score, negative)
     cut = None
@@ -155,7 +176,17 @@ def _as_predictions_show(lone: LoneScore, predicted: Codes, account: Account) ->
                 "If it is, put the class in the column's name."
             )
         return Meaning.PREDICTED
-    return _trend(score, positive, negative)
+    # Thresholds that vary by fold, or separate calibration, leave only a trend.
+    trend = _trend(score, positive, negative)
+    strength = max(trend, 1 - trend)
+    if strength < (_WEAK_TREND if probabilities else _CLEAR_TREND):
+        return None
+    if strength < _CLEAR_TREND:
+        account.notes.append(
+            f"{lone.name!r} follows the predicted labels only loosely. Check that it is this "
+            "model's score."
+        )
+    return Meaning.POSITIVE if trend > 0.5 else Meaning.NEGATIVE
 
 
 def _extent(score: Floats, among: Bools) -> tuple[float, float]:
@@ -171,12 +202,9 @@ def _beyond_chance(score: Floats, positive: Bools) -> bool:
     return orders > _BEYOND_CHANCE
 
 
-def _trend(score: Floats, positive: Bools, negative: Bools) -> Meaning | None:
-    """Thresholds that vary by fold, or separate calibration, leave only a trend."""
+def _trend(score: Floats, positive: Bools, negative: Bools) -> float:
+    """How often a predicted positive has a higher score than a predicted negative."""
     step = -(-len(score) // _CHECKED_RECORDS)
     ours, theirs = score[positive][::step], np.sort(score[negative][::step])
     below = np.searchsorted(theirs, ours, "left") + np.searchsorted(theirs, ours, "right")
-    share = below.mean() / (2 * len(theirs))
-    if share >= _CLEAR_TREND:
-        return Meaning.POSITIVE
-    return Meaning.NEGATIVE if share <= 1 - _CLEAR_TREND else None
+    return float(below.mean() / (2 * len(theirs)))

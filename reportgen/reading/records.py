@@ -85,8 +85,8 @@ class Records:
 
     `row` is its first row. `samples` is how many it stands for, and None if that is always one.
     `weight` and `square` are its summed weight and squared weight. An unusable count or weight is
-    NaN. `keys` are columns that pair rows, `stack` may tell models apart, `model` is its value once
-    it has, and `wanted` marks the rows that meet --where when the others had to be read too.
+    NaN. `keys` are columns that pair rows, `stacks` may tell models apart, `model` is the name that
+    one gave, and `wanted` marks the rows that meet --where when the others had to be read too.
     """
 
     table: Table
@@ -96,7 +96,7 @@ class Records:
     predicted: Column | None = None
     scores: ScoreTable | None = None
     by: Mapping[str, Column] = field(default_factory=dict)
-    stack: Column | None = None
+    stacks: tuple[Column, ...] = ()
     model: str | None = None
     keys: Mapping[str, pl.Series] = field(default_factory=dict)
     row: Codes | None = None
@@ -138,7 +138,7 @@ class Records:
             predicted=self.predicted and self.predicted.take(at),
             scores=self.scores and replace(self.scores, values=self.scores.values[at]),
             by={name: column.take(at) for name, column in self.by.items()},
-            stack=self.stack and self.stack.take(at),
+            stacks=tuple(column.take(at) for column in self.stacks),
             keys={name: values.gather(at) for name, values in self.keys.items()},
             row=part(self.row),
             samples=part(self.samples),

@@ -63,7 +63,7 @@ def _check_columns(table: Table, roles: Roles) -> None:
             )
         if limits.exceeds(table, name, limits.MOST_CLASSES):
             raise limits.too_many_classes(table, name)
-    for name in filter(None, (*roles.by, *roles.keys, roles.stack, roles.count, roles.weight)):
+    for name in filter(None, (*roles.by, *roles.keys, *roles.stacks, roles.count, roles.weight)):
         if not cells.has_text_form(table.sample(name)):
             raise InputError(f"The column {name!r} of {table.name!r} must hold one value a row.")
     for name in roles.by:
@@ -142,7 +142,7 @@ def _records(
         len(frame),
         actual=columns[roles.actual] if roles.actual else None,
         by={name: columns[name] for name in roles.by},
-        stack=columns[roles.stack] if roles.stack else None,
+        stacks=tuple(columns[name] for name in roles.stacks),
         keys={name: frame[alias] for name, alias in keys.items()},
         row=array(ROW),
         samples=amount("count"),

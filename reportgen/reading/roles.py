@@ -28,7 +28,7 @@ class Outputs:
 
 @dataclass(frozen=True)
 class Roles:
-    """`stack` may tell models apart, and `keys` pair rows. `doubtful` marks an actual column
+    """`stacks` may tell models apart, and `keys` pair rows. `doubtful` marks an actual column
     whose name a model's own output might have."""
 
     actual: str | None = None
@@ -36,7 +36,7 @@ class Roles:
     count: str | None = None
     weight: str | None = None
     by: tuple[str, ...] = ()
-    stack: str | None = None
+    stacks: tuple[str, ...] = ()
     keys: tuple[str, ...] = ()
     doubtful: bool = False
 
@@ -82,7 +82,7 @@ class Finder:
             count=None if no_count else self.named(options.count, "--count"),
             weight=self.named(options.weight, "--weight"),
             by=by,
-            stack=self.named(options.model, "--model") or next(iter(stacks), None),
+            stacks=(self.table.column(options.model, "--model"),) if options.model else (*stacks,),
             keys=(self.table.column(options.id, "--id"),) if options.id else (),
         )
 

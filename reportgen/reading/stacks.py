@@ -3,46 +3,43 @@
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from reportgen.errors import InputError, listing
 from reportgen.options import Options
 from reportgen.reading import cells, spelling
-from reportgen.reading.records import Records
+from reportgen.reading.records import Column, Records
 
 _MOST_MODELS = 100
 
 
 def unstacked(records: Records, options: Options) -> list[Records]:
     """With --model, each model's rows, in order of appearance. Without, a stack is refused."""
-    if records.stack is None:
-        return [records]
     if options.model is None:
-        _refuse_stack(records)
+        for stack in records.stacks:
+            _refuse_stack(records, stack)
         return [records]
-    stack = records.stack
-    texts = cells.tidy(stack.values).gather(stack.codes)
-    if records.wanted is not None:
-        texts = texts.scatter(np.flatnonzero(~records.wanted), None)
-    if (empty := (texts == "").fill_null(False).to_numpy()).any():
+    (stack,) = records.stacks
+    names = cells.tidy(stack.values)
+    wanted = np.ones(records.size, np.bool_) if records.wanted is None else records.wanted
+    if (empty := (names == "").to_numpy()[stack.codes] & wanted).any():
         raise InputError(f"The --model column {stack.name!r} is empty in {records.place(empty)}.")
-    models = texts.drop_nulls().unique(maintain_order=True)
+    first_seen = pl.Series(stack.codes[wanted]).unique(maintain_order=True)
+    models = names.gather(first_seen).unique(maintain_order=True)
     if len(models) > _MOST_MODELS:
         raise InputError(
             f"The --model column {stack.name!r} has {len(models):,} values, and at most "
             f"{_MOST_MODELS} models are compared. Keep some with --where."
         )
     source = replace(records.source, columns={**records.source.columns, "model": (stack.name,)})
-    every = cells.tidy(stack.values)
     return [
-        replace(records.take((every == name).to_numpy()[stack.codes]), source=source, model=name)
+        replace(records.take((names == name).to_numpy()[stack.codes]), source=source, model=name)
         for name in models
-        if name != stack.name
+        if name != stack.name  # A repeated header.
     ]
 
 
-def _refuse_stack(records: Records) -> None:
-    stack = records.stack
-    assert stack is not None
+def _refuse_stack(records: Records, stack: Column) -> None:
     samples = np.ones(records.size) if records.samples is None else np.nan_to_num(records.samples)
     if records.wanted is not None:
         samples = samples * records.wanted

@@ -87,3 +87,8 @@ def test_one_against_the_rest_keeps_all_classes(pairs):
 
 def test_an_absent_rename_gets_a_note(pairs):
     assert "'cow'" in tally_of(pairs("1,1 0,0"), rename="cow=1").notes[0]
+
+
+@pytest.mark.parametrize(("label", "noted"), [("dog.", True), ("ｄｏｇ", True), ("dog+", False)])
+def test_classes_that_look_alike_get_a_note(pairs, label, noted):
+    assert bool(tally_of(pairs(f"cat,cat dog,dog dog,{label}")).notes) == noted

@@ -128,3 +128,10 @@ def test_scores_that_nothing_depends_on_are_left_out(rows, text, said):
 )
 def test_refusals(rows, text, options, said):
     assert said in refusal(rows(text), **options)
+
+
+def test_the_confidence_is_not_one_class_among_many(rows):
+    path = rows("actual,pred,score a,a,0.99 a,a,0.95 b,b,0.7 c,c,0.4")
+    assert tally_of(path, positive="a").scores is None
+    path = rows("actual,pred,score a,a,0.99 a,a,0.95 b,b,0.2 c,c,0.4")
+    assert scores_of_positives(tally_of(path, positive="a")) == [0.99, 0.95]

@@ -40,6 +40,8 @@ def test_a_weight_with_a_doubtful_comma(write):
         (",a,b,Summe\na,7,3,10\nb,2,8,10\nSumme,9,11,20\n", {}),
         (",Predicted a,Predicted b\nActual a,7,3\nActual b,2,8\n", {}),
         ("predicted,a,b\nactual,,\na,7,3\nb,2,8\n", {}),
+        ("a,b\n7,3\n2,8\n", {}),
+        ("a,b\na,7,3\nb,2,8\n", {}),
         ("7 3\n2 8\n", {"no_header": True, "labels": "a,b"}),
     ],
 )
@@ -57,6 +59,8 @@ def test_a_matrix_from_scikit_learn():
         (",a,b\na,0.7,0.3\nb,0.2,0.8\n", "whole counts"),
         (",a,b,Total\na,7,3,11\nb,2,8,10\n", "not the total"),
         (",Actual a,Actual b\nPredicted a,7,3\nPredicted b,2,8\n", "contradict"),
+        ('{"a": {"a": 7, "b": 3}, "b": {"a": 2, "b": 8}}', "is no --matrix"),
+        (",0,1\n1,1,2\n1,0,3\n0,0,4\n", "repeats '1'"),
         ("actual,predicted\n1,1\n1,0\n0,0\n", "is no --matrix"),
     ],
 )

@@ -156,7 +156,9 @@ def _names_for_every_field(layout: _Layout, lines: Sequence[str], options: Optio
         return [*found, ""]
     first_row = lines[layout.lines_read[layout.header.index]]
     has_row_names = first_row.startswith('"') and len({row[0] for row in body}) == len(body)
-    return ["", *found] if has_row_names else found  # As R's write.table saves them.
+    return (
+        ["", *found] if has_row_names or options.matrix else found
+    )  # As R's write.table saves them.
 
 
 def _find_fault(file: File, layout: _Layout, skipped: int, width: int) -> str | None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from codecs import BOM_UTF8
 from dataclasses import replace
 from pathlib import Path
 
@@ -66,9 +67,9 @@ def _scan_columnar(file: File, start: bytes) -> pl.LazyFrame | None:
 
 def _open_text(file: File, options: Options) -> Table:
     start = file.read(4096)
-    if len(start) < 4096 and not start.removeprefix(b"\xef\xbb\xbf").strip():
+    if len(start) < 4096 and not start.removeprefix(BOM_UTF8).strip():
         raise InputError(f"{file.name!r} is empty.")
-    if b"\0" in start:
+    if start.count(b"\0") > len(start) / 20:
         raise InputError(
             f"{file.name!r} is not UTF-8 text, Parquet, Arrow or a workbook: it is damaged, "
             f"another kind of binary file, or text in another encoding. {NAME_THE_ENCODING}"

@@ -2,10 +2,12 @@
 
 import json
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, repeat
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -21,7 +23,7 @@ from reportgen.reading.table import ROW, Table
 _HEAD_RECORDS = 1_000
 _DEEPEST = 4
 # Python writes these, though JSON has no such values.
-_NOT_FINITE = re.compile(rb"([:,\[] ?)(?:NaN|-?Infinity)(?=[,\]}])")
+_NOT_FINITE = re.compile(rb"([:,\[]\s*)(?:NaN|-?Infinity)(?=\s*[,\]}])")
 
 
 def open_json(file: File, options: Options) -> Table:
@@ -118,7 +120,7 @@ def _table_of_records(name: str, records: list[Any]) -> Table:
     if {*map(type, records)} != {dict}:
         number = next(at for at, each in enumerate(records, 1) if not isinstance(each, dict))
         raise InputError(f"Item {number} of {name!r} is not a record with keys and values.")
-    every_key = {key: {} for key in dict.fromkeys(chain.from_iterable(records))}  # type: ignore[var-annotated]
+    every_key: dict[str, Any] = dict.fromkeys(chain.from_iterable(records))
     paths = field_paths(every_key | _tree_of(records[:_HEAD_RECORDS]))
 
     def values(column: str, count: int | None) -> pl.Series:
@@ -174,15 +176,16 @@ def _text_schema(paths: Sequence[FieldPath]) -> dict[str, Any]:
     return {key: pl.Struct(_text_schema(at)) if at else pl.String for key, at in inner.items()}
 
 
-def _strict_json(file: File) -> Any:
-    """The content as Polars accepts it: no byte order mark, no NaN, and no pattern in its path."""
+def _strict_json(file: File) -> Path | bytes:
+    """The content as Polars needs it: no byte order mark, NaN or bare CR, and a literal path."""
     with file.open() as stream:
-        blocks = iter(lambda: stream.read(BLOCK) + stream.readline(), b"")
+        first = stream.readline()
+        blocks = chain([first], iter(lambda: stream.read(BLOCK) + stream.readline(), b""))
         lax = any(b"NaN" in block or b"Infinity" in block for block in blocks)
-    is_pattern = not isinstance(file.content, bytes) and re.search(r"[*?\[]", str(file.content))
-    if not (lax or is_pattern or file.read(3) == b"\xef\xbb\xbf"):
+    is_pattern = isinstance(file.content, Path) and re.search(r"[*?\[]", str(file.content))
+    if not (lax or is_pattern or first.startswith(BOM_UTF8) or b"\r" in first.rstrip()):
         return file.content
-    return _NOT_FINITE.sub(rb"\1null", file.read().removeprefix(b"\xef\xbb\xbf"))
+    return _NOT_FINITE.sub(rb"\1null", file.read().removeprefix(BOM_UTF8).replace(b"\r", b"\n"))
 
 
 def _find_fault(file: File) -> None:

@@ -9,6 +9,7 @@ import narwhals as nw
 import numpy as np
 import polars as pl
 from narwhals import dependencies
+from numpy.typing import NDArray
 
 from reportgen.errors import InputError
 from reportgen.options import Options
@@ -93,32 +94,35 @@ def series_of(name: str, values: Any) -> pl.Series:
     """One column from any sequence. A second dimension gives a list in each row."""
     if isinstance(values, pl.Series):
         return values.alias(name)
-    if dependencies.is_pandas_series(values) and not isinstance(values.dtype, np.dtype):
-        if dependencies.get_pyarrow() is not None and values.dtype.name != "category":
-            return pl.Series(name, values)
-        values = values.astype(object)
-    if dependencies.is_pandas_series(values) and values.dtype == object:
-        values = values.where(values.notna(), None)
     if isinstance(values, list | tuple):
         return _series_of_objects(name, values)
-    if hasattr(values, "__arrow_c_stream__") and not hasattr(values, "iloc"):
-        return pl.Series(values).alias(name)
-    array = np.asarray(values)
+    if dependencies.is_pandas_series(values):
+        return _series_of_pandas(name, values)
+    if hasattr(values, "__arrow_c_stream__") or hasattr(values, "__arrow_c_array__"):
+        return pl.Series(name, values)
+    return _series_of_array(name, np.asarray(values))
+
+
+def _series_of_pandas(name: str, values: Any) -> pl.Series:
+    if values.dtype.name == "category":
+        labels = [*values.cat.categories.astype(str), None]  # A missing value has the code -1.
+        return pl.Series(name, labels, pl.String).gather(values.cat.codes.to_numpy(np.int64))
+    if getattr(values.dtype, "storage", None) == "pyarrow":
+        return pl.Series(name, values)
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind != "O":
+        return _series_of_array(name, values.to_numpy())
+    return _series_of_objects(name, values.to_numpy(object, na_value=None).tolist())
+
+
+def _series_of_array(name: str, array: NDArray[Any]) -> pl.Series:
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.dtype.kind in "biuf":
-        return (
-            pl.Series(name, array).fill_nan(None) if _is_floats(array) else pl.Series(name, array)
-        )
+        return pl.Series(name, array, nan_to_null=True)
     if array.dtype.kind in "Mm":
         return pl.Series(name, np.where(np.isnat(array), "", array.astype(str)))
-    return _series_of_objects(
-        name, (array.astype(str) if array.dtype.kind == "S" else array).tolist()
-    )
-
-
-def _is_floats(array: Any) -> bool:
-    return bool(array.ndim == 1 and array.dtype.kind == "f")
+    decoded = np.char.decode(array, errors="replace") if array.dtype.kind == "S" else array
+    return _series_of_objects(name, decoded.tolist())
 
 
 def _series_of_objects(name: str, values: Sequence[Any]) -> pl.Series:
@@ -134,7 +138,7 @@ def _series_of_objects(name: str, values: Sequence[Any]) -> pl.Series:
         try:
             array = np.array(values)
             if array.dtype.kind in "iuf" and array.ndim <= 2 and array.size:
-                return series_of(name, array)
+                return _series_of_array(name, array)
         except ValueError:
             pass  # Lists of different lengths.
     return pl.Series(name, list(map(_text_of, values)), pl.String)
