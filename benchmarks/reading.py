@@ -20,7 +20,7 @@ from reportgen.reading import counting, loading, read  # noqa: F401  Imports are
 UNUSED_COLUMNS = 200
 MOST_XLSX_CELLS = 2_000_000
 MOST_XLSX_ROWS = 100_000
-MOST_JSON_CELLS = 25_000_000
+MOST_JSON_CELLS = 10_000_000
 FORMATS = ("csv", "csv.gz", "parquet", "arrow", "jsonl", "json", "xlsx", "folder")
 SHAPES = {
     "scores": ("actual predicted score", {}),
@@ -91,14 +91,15 @@ def peak_megabytes():
 
 def measure(case, name):
     options = Options().updated(SHAPES.get(case, ("", {}))[1])
-    start = time.perf_counter()
+    start, start_cpu = time.perf_counter(), time.process_time()
     read(name, options)
-    print(f"{time.perf_counter() - start:.2f} | {peak_megabytes()}")
+    seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - start_cpu
+    print(f"{seconds:.2f} | {cpu_seconds:.2f} | {peak_megabytes()}")
 
 
 def main(arguments):
     sizes = [int(each) for each in arguments if each.isdigit()] or [1_000, 1_000_000]
-    print("| input | rows | seconds | peak MB |\n|---|--:|--:|--:|")
+    print("| input | rows | seconds | CPU seconds | peak MB |\n|---|--:|--:|--:|--:|")
     for case in [each for each in arguments if each in CASES] or CASES:
         for size in sizes:
             with tempfile.TemporaryDirectory() as folder:

@@ -13,6 +13,7 @@ from reportgen.reading.vocabulary import Spellings, Vocabulary
 _ITEM = r"""(?:[-+]?[\d.]+(?:e[-+]?\d+)?|'[^']*'|"[^"]*"|True|False|None)"""
 _PYTHON_LIST = re.compile(rf"\[\s*(?:{_ITEM}(?:[\s,]+{_ITEM})*,?)?\s*\]")
 _STRAY_MARKS = re.compile(r"""^["'*`]+|["'*`.!]+$|[\s_\u200b-\u200f\u2060\ufeff]""")
+_TOTAL = re.compile(r"(?i)(grand )?totals?:?")
 _FEWEST_IDS = 10
 
 
@@ -27,6 +28,7 @@ def check_labels(vocabulary: Vocabulary, account: Account) -> None:
         for each in vocabulary.columns:
             _require_declared(each, set(vocabulary.declared))
         return
+    _refuse_total_row(vocabulary.actual)
     for predicted in vocabulary.predicted.values():
         _refuse_fractions(vocabulary.actual, predicted)
         _refuse_ids(vocabulary.actual, predicted)
@@ -74,6 +76,18 @@ def _require_declared(each: Spellings, declared: set[str]) -> None:
             f"{_shown(others)}, first in {each.place(*others)}. Add it to --labels, or use "
             "--rename or --missing."
         )
+
+
+def _refuse_total_row(actual: Spellings) -> None:
+    records = actual.records
+    for text, label in actual.classes.items():
+        if _TOTAL.fullmatch(label) and records.row is not None:
+            found = records.take(actual.column.has([text]))
+            if found.total == 1 or (found.size == 1 and "count" in records.source.columns):
+                raise InputError(
+                    f"The label {label!r} in {actual.place(label)} looks like a row of totals. "
+                    f"Skip it with --missing {label!r}, or list the classes with --labels."
+                )
 
 
 def _refuse_fractions(actual: Spellings, predicted: Spellings) -> None:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 
 import numpy as np
 
@@ -39,9 +40,13 @@ class LoneScore:
     def values(self) -> Floats:
         return self.table.values[:, 0]
 
-    @property
+    @cached_property
+    def lowest(self) -> float:
+        return float(self.values.min())
+
+    @cached_property
     def probabilities(self) -> bool:
-        in_range = self.values.min() >= 0 and self.values.max() <= 1
+        in_range = self.lowest >= 0 and self.values.max() <= 1
         return bool(in_range) and not names.is_logit(self.name)
 
 
@@ -85,7 +90,7 @@ def require_confidence(lone: LoneScore, order: ClassOrder, predicted: Codes | No
             f"{lone.name!r} scores only one class. Evaluate that against the rest with "
             f"--positive {lone.owner!r}."
         )
-    is_top_share = lone.probabilities and lone.values.min() >= 1 / len(order.every) - 0.01
+    is_top_share = lone.probabilities and lone.lowest >= 1 / len(order.every) - 0.01
     if not (is_top_share or lone.table.given or names.is_confidence(lone.name)):
         raise UnusableScores(
             f"{lone.name!r} does not look like the confidence in the predicted class. If it is, "
@@ -123,16 +128,16 @@ def _meaning(
 
 def _against_rest(lone: LoneScore, predicted: Codes) -> Meaning:
     """A class's probability is at most a half wherever another class was predicted."""
-    score, positive, other = lone.values, predicted == 0, predicted == 1
+    positive, other = _scores_where(lone, predicted == 0), _scores_where(lone, predicted == 1)
     if lone.probabilities:
-        fits = not names.is_confidence(lone.name) and bool((score[other] <= 0.5).all())
+        fits = not names.is_confidence(lone.name) and bool((other <= 0.5).all())
     else:
-        fits = positive.any() and other.any() and _trend(score, positive, other) >= _CLEAR_TREND
+        fits = min(len(positive), len(other)) > 0 and _trend(positive, other) >= _CLEAR_TREND
     return Meaning.POSITIVE if fits else Meaning.PREDICTED
 
 
 def _by_convention(lone: LoneScore, order: ClassOrder) -> Meaning:
-    if names.is_confidence(lone.name) and lone.probabilities and lone.values.min() >= 0.5:
+    if names.is_confidence(lone.name) and lone.probabilities and lone.lowest >= 0.5:
         raise UnusableScores(
             f"{lone.name!r} seems to be the confidence in a predicted class. Name the column "
             "of predictions with --predicted."
@@ -148,7 +153,7 @@ def _by_convention(lone: LoneScore, order: ClassOrder) -> Meaning:
 
 def _beside_one_prediction(lone: LoneScore, order: ClassOrder, is_positive: bool) -> Meaning | None:
     """A model that always predicts one class scores that one high, and the other low."""
-    if lone.probabilities and lone.values.min() >= 0.5:
+    if lone.probabilities and lone.lowest >= 0.5:
         return Meaning.POSITIVE if is_positive else Meaning.NEGATIVE
     is_low = lone.probabilities and lone.values.max() <= 0.5
     if is_low and spelling.conventional_positive(order.every) is None:
@@ -157,16 +162,16 @@ def _beside_one_prediction(lone: LoneScore, order: ClassOrder, is_positive: bool
 
 
 def _as_predictions_show(lone: LoneScore, predicted: Codes, account: Account) -> Meaning | None:
-    score, probabilities = lone.values, lone.probabilities
-    high = probabilities and score.min() >= 0.5
-    positive, negative = predicted == 0, predicted == 1
-    (low_p, high_p), (low_n, high_n) = _extent(score, positive), _extent(score, negative)
+    probabilities = lone.probabilities
+    high = probabilities and lone.lowest >= 0.5
+    positive, negative = _scores_where(lone, predicted == 0), _scores_where(lone, predicted == 1)
+    low_p, high_p, low_n, high_n = positive[0], positive[-1], negative[0], negative[-1]
     cut = None
     if low_p >= high_n and high_p > low_n:
         cut = Meaning.POSITIVE
     elif low_n >= high_p and high_n > low_p:
         cut = Meaning.NEGATIVE
-    if cut and (not high or _beyond_chance(score, positive)):
+    if cut and (not high or _beyond_chance(positive, negative)):
         return cut
     # As a confidence, it would put every predicted positive above every predicted negative.
     if high or (probabilities and low_p >= 1 - low_n):
@@ -177,7 +182,7 @@ def _as_predictions_show(lone: LoneScore, predicted: Codes, account: Account) ->
             )
         return Meaning.PREDICTED
     # Thresholds that vary by fold, or separate calibration, leave only a trend.
-    trend = _trend(score, positive, negative)
+    trend = _trend(positive, negative)
     strength = max(trend, 1 - trend)
     if strength < (_WEAK_TREND if probabilities else _CLEAR_TREND):
         return None
@@ -189,22 +194,21 @@ def _as_predictions_show(lone: LoneScore, predicted: Codes, account: Account) ->
     return Meaning.POSITIVE if trend > 0.5 else Meaning.NEGATIVE
 
 
-def _extent(score: Floats, among: Bools) -> tuple[float, float]:
-    chosen = score[among]
-    return chosen.min(), chosen.max()
+def _scores_where(lone: LoneScore, chosen: Bools) -> Floats:
+    """The scores in order, thinned evenly if there are many."""
+    step = max(np.count_nonzero(chosen) // _CHECKED_RECORDS, 1)
+    thinned = lone.values[::step][chosen[::step]]
+    return np.sort(thinned if len(thinned) else lone.values[chosen])
 
 
-def _beyond_chance(score: Floats, positive: Bools) -> bool:
+def _beyond_chance(positive: Floats, negative: Floats) -> bool:
     """Whether so many distinct scores would hardly separate the predictions by luck."""
-    step = -(-len(score) // _CHECKED_RECORDS)
-    ours, theirs = (len(np.unique(score[side][::step])) for side in (positive, ~positive))
+    ours, theirs = (np.count_nonzero(np.diff(side)) + 1 for side in (positive, negative))
     orders = math.lgamma(ours + theirs + 1) - math.lgamma(ours + 1) - math.lgamma(theirs + 1)
     return orders > _BEYOND_CHANCE
 
 
-def _trend(score: Floats, positive: Bools, negative: Bools) -> float:
+def _trend(positive: Floats, negative: Floats) -> float:
     """How often a predicted positive has a higher score than a predicted negative."""
-    step = -(-len(score) // _CHECKED_RECORDS)
-    ours, theirs = score[positive][::step], np.sort(score[negative][::step])
-    below = np.searchsorted(theirs, ours, "left") + np.searchsorted(theirs, ours, "right")
-    return float(below.mean() / (2 * len(theirs)))
+    below = np.searchsorted(negative, positive) + np.searchsorted(negative, positive, "right")
+    return float(below.mean() / (2 * len(negative)))

@@ -70,7 +70,10 @@ class Predictor:
             yield
         except UnusableScores as problem:
             if self._predicted is None or self._options.threshold is not None:
-                raise InputError(f"In {self._records.table.name!r}: {problem}") from None
+                name = repr(self._records.table.name)
+                raise InputError(
+                    f"{problem}" if name in f"{problem}" else f"In {name}: {problem}"
+                ) from None
             self.read = None
             self.account.notes.append(f"The scores were left out. {problem}")
 
@@ -197,5 +200,5 @@ def _require_finite(records: Records) -> None:
         column = columns[0 if records.scores.is_list else int(finite.all(axis=0).argmin())]
         raise UnusableScores(
             f"The score in {column!r} is empty, NaN, infinite or text in "
-            f"{records.place(np.count_nonzero(~finite, axis=1) > 0)}."
+            f"{records.place(np.count_nonzero(~finite, axis=1) > 0)}. Correct or remove that row."
         )

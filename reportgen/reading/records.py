@@ -29,19 +29,24 @@ class Account:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Distinct texts, and for each record the position of its own. An empty cell is ''."""
+    """Distinct texts, and for each record the position of its own. An empty cell is ''.
+
+    `all_occur` spares a pass over the records where every text is known to be in use.
+    """
 
     name: str
     values: pl.Series
     codes: Codes
+    all_occur: bool = False
 
     def take(self, selection: Selection) -> Self:
-        return replace(self, codes=self.codes[selection])
+        return replace(self, codes=self.codes[selection], all_occur=False)
 
     @cached_property
     def occurs(self) -> Bools:
-        flags = np.zeros(len(self.values), np.bool_)
-        flags[self.codes] = True
+        flags = np.full(len(self.values), self.all_occur)
+        if not self.all_occur:
+            flags[self.codes] = True
         return flags
 
     @cached_property
@@ -50,7 +55,8 @@ class Column:
         return list(compress(self.values.to_list(), self.occurs))
 
     def has(self, texts: list[str]) -> Bools:
-        return self.values.is_in(texts).to_numpy()[self.codes]
+        flags = self.values.is_in(texts).to_numpy()
+        return flags[self.codes] if flags.any() else np.zeros(len(self.codes), np.bool_)
 
     def recoded(self, numbers: Mapping[str, int]) -> Codes:
         """Each record's number, given that of each text."""

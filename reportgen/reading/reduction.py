@@ -117,7 +117,7 @@ def _column(name: str, encoded: pl.Series) -> Column:
     count = cast(int, positions.max()) + 1
     values = pl.int_range(count, dtype=pl.UInt32, eager=True).cat.to(encoded.dtype).cast(pl.String)
     small = pl.Int8 if code_type(count) is np.int8 else pl.Int32
-    return Column(name, values, positions.cast(small).to_numpy())
+    return Column(name, values, positions.cast(small).to_numpy(), all_occur=True)
 
 
 def _records(

@@ -114,6 +114,10 @@ class Finder:
         return found
 
     def _shape_hint(self) -> str:
+        if len(self.table.columns) == 1:
+            return (
+                " If that is several columns, name the one character between them in --separator."
+            )
         if self.options.no_header or any(map(names.as_predicted, self.table.columns)):
             return ""
         return (
@@ -193,7 +197,7 @@ class Finder:
         if predicted is not None:
             self.taken.add(predicted)
             if not scores and self._holds_scores(predicted, truth):
-                predicted, scores = None, (predicted,)
+                return Outputs(None, (predicted,), scores_given=True)
         if scores:
             return Outputs(predicted, scores, scores_given=True)
         # Beside other models, only x_prob is known to go with x_pred.

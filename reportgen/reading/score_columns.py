@@ -47,7 +47,6 @@ def find_score_columns(
     truth: set[str],
 ) -> Found:
     numbers: Numbers = cache(lambda name: cells.numbers_in(table.sample(name)))
-    free = [name for name in free if name not in options.by]
     classes = set(map(class_key, truth))
     aliases = {class_key(side) for rule in options.rename for side in re.split("[:=]", rule)}
     groups = _prefixed_groups(free, numbers, classes, aliases)
@@ -103,21 +102,22 @@ def _named_as_classes(
     def matches() -> list[str]:
         return [name for name in free if class_key(name) in classes and _are_shares(numbers(name))]
 
-    if not any(cells.has_fractions(numbers(name)) for name in matches()):
+    found = matches()
+    if not any(cells.has_fractions(numbers(name)) for name in found):
         return ()
-    others = [name for name in free if name not in matches() and _are_shares(numbers(name))]
-    if others:  # A file sorted by class shows only some in its first rows.
+    shares = {name for name in free if _are_shares(numbers(name))}
+    if len(shares) > len(found):  # A file sorted by class shows only some in its first rows.
         known = [name for name in label_columns if name in table.columns]
         classes = classes | {key for name in known if name for key in _every_class(table, name)}
-    found = matches()
+        found = matches()
     first, last = free.index(found[0]), free.index(found[-1])
-    while first > 0 and free[first - 1] in others:
+    while first > 0 and free[first - 1] in shares:
         first -= 1
-    while last + 1 < len(free) and free[last + 1] in others:
+    while last + 1 < len(free) and free[last + 1] in shares:
         last += 1
-    for group in (found, [name for name in free[first : last + 1] if name in (*found, *others)]):
-        means = (values.mean() for name in group if (values := numbers(name)) is not None)
-        if abs(sum(means) - 1) < _ROUNDING:  # type: ignore[arg-type]
+    for group in (found, [name for name in free[first : last + 1] if name in shares]):
+        means = (each.to_numpy().mean() for name in group if (each := numbers(name)) is not None)
+        if abs(sum(means) - 1) < _ROUNDING:
             return tuple(group)
     # Features may well be numbered as the classes are.
     return () if all(map(spelling.is_number, found)) else tuple(found)

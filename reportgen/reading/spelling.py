@@ -12,7 +12,7 @@ _OPPOSITES = {"true": "false", "false": "true"} | {
     one: other for pair in reversed(_PAIRS) for one, other in (pair, pair[::-1])
 }
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d{1,2})?", re.ASCII)
-_RESPELT_NUMBER = re.compile(r"[+-]?\d+(\.\d*([eE][+-]?\d{1,2})?|,00?)|\+\d+", re.ASCII)
+_RESPELT_NUMBER = re.compile(r"[+-]?\d{1,99}(\.\d*([eE][+-]?\d{1,2})?|,00?)|\+\d{1,99}", re.ASCII)
 
 EMPTY_SPELLINGS = frozenset(
     ("NA", "NaN", "nan", "null", "NULL", "None", "N/A", "n/a", "?", "#N/A", "<NA>", "\\N")

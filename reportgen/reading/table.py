@@ -1,5 +1,6 @@
 """Any input as named columns that are fetched on demand."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ ROWS_PER_PART = 2**40
 _SAMPLE_ROWS = 1_000
 _REMOTE_SAMPLE_ROWS = 100
 _SAMPLED_SINGLY = 16
+_CHUNK_SETTING = "POLARS_CSV_CHUNK_SIZE"
 _READ_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, NarwhalsError, OSError)
 
 
@@ -28,7 +30,7 @@ class Table:
     DuckDB) that is a Polars frame, whose ROW column numbers the rows as the user would.
     `find_fault` looks for the cause once the fast reader has failed. `where` holds the values
     that a row must have in each of some columns. `scan_head` gives the first rows, where `scan`
-    would convert them all. A `columnar` table reads one column far faster than all.
+    would read far more. A `columnar` table reads one column far faster than all.
     """
 
     name: str
@@ -98,13 +100,13 @@ class Table:
 
     def fetch(self, frame: nw.LazyFrame[Any]) -> pl.DataFrame:
         """Run a query on this table."""
-        with self.refusing():
+        with self.refusing(), _small_csv_chunks():
             done = frame.collect("polars") if self.remote else frame.collect(engine="streaming")
         native: pl.DataFrame = done.to_native()
         return native
 
     def head(self, columns: Sequence[str], count: int) -> pl.DataFrame:
-        with self.refusing():
+        with self.refusing(), _small_csv_chunks():
             if self.scan_head and not self.where:
                 return self.scan_head(columns, count).collect()
             return self.fetch(self.rows(columns).head(count))
@@ -149,6 +151,19 @@ def refusing(
     except _READ_ERRORS + expected as error:
         cause = getattr(error, "strerror", None) or str(error).strip().partition("\n")[0]
         raise InputError(find_fault() or f"{name!r} cannot be read: {cause!r:.200}.") from error
+
+
+@contextmanager
+def _small_csv_chunks() -> Iterator[None]:
+    """Polars has no argument for this. Its own chunks take several times the memory."""
+    if _CHUNK_SETTING in os.environ:
+        yield
+        return
+    os.environ[_CHUNK_SETTING] = str(512 * 1024)
+    try:
+        yield
+    finally:
+        os.environ.pop(_CHUNK_SETTING, None)
 
 
 def table_of(name: str, frame: pl.LazyFrame, *, columnar: bool = False) -> Table:

@@ -28,7 +28,7 @@ EXPECTED = {"a>a": 1, "b>a": 1, "b>b": 1}
         "| actual | predicted |\n|---|---|\n| a | a |\n| b | a |\n| b | b |\n",
         'text\tactual\tpredicted\n5" nail\ta\ta\nsay, hi\tb\ta\nx\tb\tb\n',
         "actual,predicted\na,a\nactual,predicted\nb,a\nb,b\n   \n",
-        "text,actual,predicted\n" + "x" * 200_000 + ",a,a\n,b,a\n,b,b\n",
+        "text,actual,predicted\n" + "x" * 1_200_000 + ",a,a\n,b,a\n,b,b\n",
     ],
     ids=lambda text: repr(text[:30]),
 )
@@ -41,6 +41,7 @@ def test_text_as_people_save_it(write, text):
     ("content", "name", "said"),
     [
         ("", "p.csv", "is empty"),
+        ("{}", "p.json", "has no rows"),
         ("actual,predicted\n", "p.csv", "has no rows"),
         ("t,actual,predicted,s\nx,a,a,x\nwell, no,b,b,x\n", "p.csv", "Row 3 of 'p.csv' has 5"),
         ("t,actual,predicted,s\nx,a,a,x\nwell, no,b,b,\ny,a,a,\n", "p.csv", "Row 3 of 'p.csv'"),
@@ -92,8 +93,8 @@ def test_standard_input_and_its_digest(monkeypatch):
 def test_records_may_differ_in_keys_and_types(write, joiner):
     records = [
         '{"prompt": "none"}',
-        '{"actual": 1, "predicted": "1", "meta": {"site": "x"}, "loss": NaN}',
-        '{"actual": false, "predicted": 1.0, "meta": null, "loss": [1]}',
+        '{"actual": 1, "predicted": "1", "meta": {"site": "x"}, "loss": 2, "gain": NaN}',
+        '{"actual": false, "predicted": 1.0, "meta": null, "loss": {"a": [1]}}',
     ]
     text = joiner.join(records)
     tally = tally_of(write(text if joiner == "\n" else f"[{text}]", "p.json"), by="meta.site")

@@ -40,6 +40,7 @@ def test_spellings(pairs, text, options, expected):
     ("text", "options", "said"),
     [
         ("spam,spam Spam,spam ham,ham", {}, "'Spam' is first in row 3"),
+        ("a,a b,b Total,2", {}, "row of totals"),
         ("cat,0 dog,1", {}, "--rename"),
         ("1,1 -1,0", {}, "--rename"),
         ("1,0 2,1 3,2", {}, "--rename"),

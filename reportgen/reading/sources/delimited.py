@@ -60,11 +60,14 @@ def open_delimited(file: File, options: Options) -> Table:
         lines = list(islice(text, header.HEAD_ROWS))
     layout = _best_layout(lines, options)
     columns = unique_names(_names_for_every_field(layout, lines, options))
+    has_row_names = len(columns) > len(layout.top) and columns[0] == unique_names([""])[0]
+    row_names = ("The first field of each row was read as its name.",) if has_row_names else ()
     top_rows = layout.header.index + (not options.no_header)
     skipped = [0, *layout.lines_read][top_rows]
     if skipped < len(lines) and _RULE.fullmatch(lines[skipped][:1000]):
         skipped, top_rows = skipped + 1, top_rows + 1
-    frame = pl.scan_csv(
+    scan_csv = partial(
+        pl.scan_csv,
         file.content,
         has_header=False,
         separator=layout.separator,
@@ -77,15 +80,25 @@ def open_delimited(file: File, options: Options) -> Table:
         raise_if_empty=False,
         glob=False,
     )
-    # Testing every column also keeps Polars from shifting the values of a row with too many fields,
-    # which it does silently when it parses only some.
-    rows = without_blank_rows(frame.with_row_index(ROW, top_rows + 1))
+
+    def scan(wanted: Sequence[str], n_rows: int | None = None) -> pl.LazyFrame:
+        # Testing every column also keeps Polars from shifting the values of a row with too many
+        # fields, which it does silently when it parses only some.
+        rows = without_blank_rows(scan_csv(n_rows=n_rows).with_row_index(ROW, top_rows + 1))
+        return rows.select(ROW, *wanted)
+
+    def scan_head(wanted: Sequence[str], count: int) -> pl.LazyFrame:
+        # A limit behind the filter would let Polars read far ahead.
+        head = scan(wanted, 2 * count).head(count).collect()
+        return head.lazy() if len(head) else scan(wanted).head(count)
+
     return Table(
         file.name,
         tuple(columns),
-        lambda wanted: rows.select(ROW, *wanted),
+        scan,
+        scan_head=scan_head,
         find_fault=partial(_find_fault, file, layout, skipped, len(columns)),
-        choices=header.title_choices(layout.rows, layout.header),
+        choices=header.title_choices(layout.rows, layout.header) + row_names,
     )
 
 
@@ -154,8 +167,9 @@ def _names_for_every_field(layout: _Layout, lines: Sequence[str], options: Optio
         return found
     if not any(row[-1] for row in whole_rows):
         return [*found, ""]
-    first_row = lines[layout.lines_read[layout.header.index]]
-    has_row_names = first_row.startswith('"') and len({row[0] for row in body}) == len(body)
+    start = layout.lines_read[layout.header.index]
+    is_quoted = all(line.startswith('"') for line in lines[start - 1 : start + 1])
+    has_row_names = is_quoted and len({row[0] for row in body}) == len(body)
     return (
         ["", *found] if has_row_names or options.matrix else found
     )  # As R's write.table saves them.

@@ -61,7 +61,7 @@ def table_of_document(name: str, document: Any) -> Table:
         return _table_of_rows(name, lists["columns"], lists["data"])
     if lists and (table := _table_of_lists(name, lists)):
         return table
-    if len(objects) == len(document) and (table := _table_of_objects(name, objects)):
+    if objects and len(objects) == len(document) and (table := _table_of_objects(name, objects)):
         return table
     holders = [key for key, inner in objects.items() if list in map(type, inner.values())]
     if len(holders) == 1:
@@ -78,6 +78,8 @@ def _table_of_lists(name: str, lists: Mapping[str, list[Any]]) -> Table | None:
     if holders and _roles_among(lists.keys() - {*holders}) < 2:
         return _under(holders[0], _table_of_records(name, lists[holders[0]]))
     lengths = {key: len(value) for key, value in lists.items() if names.role_of(key)}
+    if names.Fit.CLEAR in map(names.as_actual, lengths):
+        lengths.pop("labels", None)  # Beside y_true, it lists the classes.
     if len({*lengths.values()}) > 1:
         each = ", ".join(f"{key!r} has {length:,}" for key, length in lengths.items())
         raise InputError(f"The lists in {name!r} differ in length: {each}.")
@@ -134,14 +136,17 @@ def _table_of_records(name: str, records: list[Any]) -> Table:
 
 
 def _tree_of(records: Iterable[Any], depth: int = _DEEPEST) -> dict[str, Any]:
-    """The keys of some records, and under each the keys of the objects found there."""
+    """The keys of some records, and under those that hold only objects, the keys of these."""
     objects: dict[str, list[Any]] = {}
+    plain = set()
     for record in records:
         for key, value in record.items():
             inner = objects.setdefault(key, [])
             if depth and isinstance(value, dict):
                 inner.append(value)
-    return {key: _tree_of(inner, depth - 1) for key, inner in objects.items()}
+            elif value is not None:
+                plain.add(key)
+    return {key: {} if key in plain else _tree_of(each, depth - 1) for key, each in objects.items()}
 
 
 def _records_in(file: File) -> Iterator[dict[str, Any]]:
@@ -159,13 +164,19 @@ def _open_lines(file: File, options: Options) -> Table:
     if not asked - {None} <= paths.keys() or (not any(asked) and _roles_among(paths) < 2):
         paths = field_paths(_tree_of(_records_in(file)))  # The keys needed may come later.
     content = _strict_json(file)
+    with File(file.name, content).open() as stream:
+        head = b"".join(islice((line for line in stream if line.strip()), _HEAD_RECORDS))
 
-    def scan(wanted: Sequence[str]) -> pl.LazyFrame:
+    def scan(wanted: Sequence[str], lines: Path | bytes = content) -> pl.LazyFrame:
         schema = _text_schema([paths[column] for column in wanted or [*paths][:1]])
-        frame = pl.scan_ndjson(content, schema=schema, row_index_name=ROW, row_index_offset=1)
+        frame = pl.scan_ndjson(lines, schema=schema, row_index_name=ROW, row_index_offset=1)
         return frame.select(ROW, *(field_at(paths[column]).alias(column) for column in wanted))
 
-    return Table(file.name, tuple(paths), scan, find_fault=partial(_find_fault, file))
+    def scan_head(wanted: Sequence[str], count: int) -> pl.LazyFrame:
+        return scan(wanted, head).head(count)
+
+    find_fault = partial(_find_fault, file)
+    return Table(file.name, tuple(paths), scan, find_fault=find_fault, scan_head=scan_head)
 
 
 def _text_schema(paths: Sequence[FieldPath]) -> dict[str, Any]:
