@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from reportgen import reading
 from reportgen.bundled import EXAMPLE, TEMPLATES
 from reportgen.documents.files import check_writable, write_all
-from reportgen.documents.outputs import Outputs, check_installed, format_of
+from reportgen.documents.outputs import Outputs, format_of
 from reportgen.errors import OptionError, OutputError, listing
 from reportgen.evaluation import summary
 from reportgen.evaluation.comparison import Comparison
@@ -144,10 +144,9 @@ def init(path: StrPath = "model.toml") -> None:
 
 def check_outputs(paths: Sequence[Path], data: Iterable[Any], options: Options) -> None:
     """Refuse outputs that cannot be written, before any time is spent on the input."""
-    formats = [format_of(path) for path in paths]
+    for path in paths:
+        format_of(path)
     check_writable(paths, [*_input_files(data, options), *_named_files(options)])
-    for format in formats:
-        check_installed(format)
 
 
 def _split(

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,8 @@ def run(document: str, inputs: Sequence[str], given: dict[str, Any]) -> None:
     inputs = _inputs(document, inputs or call.get("input", ()), options)
     files = [Path(name) for name in outputs if name != STANDARD_OUTPUT]
 
-    with Progress("Reading") as progress:
+    has_pdf = format == "pdf" or any(path.suffix.lower() == ".pdf" for path in files)
+    with _pdf_process(has_pdf), Progress("Reading") as progress:
         from reportgen import api
 
         api.check_outputs(files, inputs, options)
@@ -49,6 +51,15 @@ def run(document: str, inputs: Sequence[str], given: dict[str, Any]) -> None:
         click.echo(f"Wrote {', '.join(map(click.format_filename, files))}", err=True)
     if not result.passed:
         sys.exit(REQUIREMENT_FAILED)
+
+
+def _pdf_process(has_pdf: bool) -> AbstractContextManager[None]:
+    # NumPy is the first of the libraries that may start threads, after which a fork is unsafe.
+    if not has_pdf or "numpy" in sys.modules:
+        return nullcontext()
+    from reportgen.documents.pdf_process import printing_aside
+
+    return printing_aside()
 
 
 def _outputs(

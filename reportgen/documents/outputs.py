@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from reportgen.documents import pdf
 from reportgen.documents.glyphs import missing_font
-from reportgen.documents.pdf import as_pdf, load_weasyprint
 from reportgen.documents.views.page import Page
 from reportgen.errors import OptionError, OutputError
 from reportgen.evaluation.comparison import Comparison
@@ -28,11 +28,6 @@ def format_of(path: Path) -> str:
             f"Cannot tell the format of {str(path)!r}. End its name in one of {endings}."
         )
     return format
-
-
-def check_installed(format: str) -> None:
-    if format == "pdf":
-        load_weasyprint()
 
 
 @dataclass
@@ -68,7 +63,7 @@ class Outputs:
         if format == "pdf":
             self._check_glyphs(list(page.drawings.values()), shaped_only=True)
             results = json.dumps(self._record, ensure_ascii=False, allow_nan=False)
-            return as_pdf(page.html, page.resources, results.encode(), self._names)
+            return pdf.printer.get()(page.html, page.resources, results.encode(), self._names)
         if problem := self._font_problem("".join(self._names)):
             self.notes[f"{problem} Until then it shows as a box on this machine."] = None
         return page.html.encode()

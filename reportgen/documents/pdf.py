@@ -2,7 +2,8 @@
 
 import contextlib
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextvars import ContextVar
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
@@ -44,7 +45,7 @@ _OPTIONS = {"pdf_variant": "pdf/a-3a"}
 
 
 @cache
-def load_weasyprint() -> Any:
+def _weasyprint() -> Any:
     try:
         # Without Pango the import prints advice to standard output, where only documents may go.
         with contextlib.redirect_stdout(io.StringIO()):
@@ -54,9 +55,10 @@ def load_weasyprint() -> Any:
     return weasyprint
 
 
-def lay_out(html: str, resources: Resources) -> Any:
+@contextlib.contextmanager
+def laid_out(html: str, resources: Resources) -> Iterator[Any]:
     """WeasyPrint's pages for this HTML. It may fetch nothing but data: URLs and `resources`."""
-    weasyprint = load_weasyprint()
+    weasyprint = _weasyprint()
     refused: list[str] = []
 
     class EmbeddedOnly(weasyprint.URLFetcher):  # type: ignore[misc, name-defined]
@@ -73,19 +75,23 @@ def lay_out(html: str, resources: Resources) -> Any:
     fetcher = EmbeddedOnly(allowed_protocols={"data"})
     # With a base, a relative address reaches the fetcher and is reported, not dropped in silence.
     source = weasyprint.HTML(string=html, base_url="file:///", url_fetcher=fetcher)
-    document = source.render(font_config=weasyprint.text.fonts.FontConfiguration(), **_OPTIONS)
-    if refused:
-        raise OutputError(
-            f"A template or stylesheet asks for {refused[0]!r}, but documents fetch nothing. "
-            "Embed it as a data: URL, or use --logo."
-        )
-    return document
+    fonts = weasyprint.text.fonts.FontConfiguration()
+    try:
+        document = source.render(font_config=fonts, **_OPTIONS)
+        if refused:
+            raise OutputError(
+                f"A template or stylesheet asks for {refused[0]!r}, but documents fetch nothing. "
+                "Embed it as a data: URL, or use --logo."
+            )
+        yield document
+    finally:
+        # Only this removes its temporary files, and the command turns garbage collection off.
+        fonts.__del__()
 
 
 def as_pdf(html: str, resources: Resources, results: bytes, names: Iterable[str]) -> bytes:
     """`results` is attached as JSON. `names` are users' texts, to say which one lacks a font."""
-    document = lay_out(html, resources)
-    attachment = load_weasyprint().Attachment(
+    attachment = _weasyprint().Attachment(
         string=results,
         name="results.json",
         description="The results in this document",
@@ -93,10 +99,15 @@ def as_pdf(html: str, resources: Resources, results: bytes, names: Iterable[str]
         modified=_NO_DATE,
         relationship="Data",
     )
-    content: bytes = document.write_pdf(attachments=[attachment], finisher=_finish, **_OPTIONS)
+    with laid_out(html, resources) as document:
+        content: bytes = document.write_pdf(attachments=[attachment], finisher=_finish, **_OPTIONS)
     if missing := {chr(code) for font in document.fonts.values() for code in font.missing}:
         raise OutputError(missing_font(missing, names))
     return content
+
+
+# What turns a page into a PDF. The command puts a second process's `as_pdf` here.
+printer: ContextVar[Callable[..., bytes]] = ContextVar("printer", default=as_pdf)
 
 
 def _finish(_document: Any, pdf: Any) -> None:

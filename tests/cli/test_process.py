@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+import reportgen
 from tests.problems import SAMPLES
 
 LIST_MODULES = "import atexit, sys; atexit.register(lambda: print(*sys.modules))"
@@ -54,6 +55,13 @@ def test_the_same_input_gives_the_same_bytes_in_any_locale(process, folder):
     )
     assert len(first) > len(formats)
     assert first == second
+
+
+def test_a_pdf_from_the_command_is_the_apis_and_leaves_no_temporary_file(process, folder):
+    (folder / "temporary").mkdir()
+    process("report", "p.csv", "-o", "r.pdf", env={"TMPDIR": str(folder / "temporary")})
+    assert (folder / "r.pdf").read_bytes() == reportgen.evaluate("p.csv").render("pdf")
+    assert list((folder / "temporary").iterdir()) == []
 
 
 def test_without_pango_only_pdf_is_refused(process, folder):

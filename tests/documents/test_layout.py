@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from reportgen.documents.pages import write_page
-from reportgen.documents.pdf import lay_out
+from reportgen.documents.pdf import laid_out
 from reportgen.documents.views.page import Page
 from tests import geometry, problems
 
@@ -37,7 +37,8 @@ def written(document, seed, settings, look):
 
 
 def assert_sound(document, page):
-    pages = lay_out(page.html, page.resources).pages
+    with laid_out(page.html, page.resources) as printed:
+        pages = printed.pages
     assert [fault for each in pages for fault in geometry.page_faults(each)] == []
     if document == "cheatsheet":
         assert len(pages) == 2
@@ -79,6 +80,7 @@ def test_page_one_stands_alone(classes):
 def test_the_check_sees_overlap_and_overflow():
     html = """<p style="position: absolute; top: 0">first</p>
     <p style="position: absolute; top: 2px">second</p><p style="white-space: nowrap">%s</p>"""
-    found = geometry.page_faults(lay_out(html % ("wide " * 200), {}).pages[0])
+    with laid_out(html % ("wide " * 200), {}) as printed:
+        found = geometry.page_faults(printed.pages[0])
     assert any("'first' overlaps 'second'" in fault for fault in found)
     assert any(fault.endswith("is outside") for fault in found)

@@ -45,7 +45,7 @@ def test_a_logo_and_a_stylesheet_reach_html_and_pdf(folder):
     Image.new("RGB", (40, 20), "navy").save("logo.png")
     (folder / "team.css").write_text('h1::after { content: " by the team</style>" }')
     result = reportgen.evaluate("p.csv", logo="logo.png", css="team.css")
-    assert result.render().count(b"</style>") == 1
+    assert b"team</style>" not in result.render()
     assert b"data:image/png" in result.render()
     first = pypdf.PdfReader(io.BytesIO(result.render("pdf"))).pages[0]
     assert "by the team" in first.extract_text()

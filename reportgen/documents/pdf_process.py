@@ -1,0 +1,68 @@
+"""Print PDFs in a second process, which loads WeasyPrint while the first reads and draws.
+
+That takes about a second off a PDF. Only the command does it: forking is safe only before other
+libraries start their threads, and only on Linux.
+"""
+
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing import get_context
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+import font_source_sans_pro
+
+from reportgen.documents import pdf
+from reportgen.errors import OutputError, ReportgenError
+
+# With a font of its own, because WeasyPrint crashes on a machine that has none.
+_WARM_UP = """<html lang="en"><title>-</title><style>
+@font-face { font-family: own; src: url(reportgen:font) } * { font-family: own }
+</style><p>A few words</p>"""
+
+
+@contextmanager
+def printing_aside() -> Iterator[None]:
+    if sys.platform != "linux":
+        yield
+        return
+    context = get_context("fork")
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_serve, args=(theirs, ours), daemon=True)
+    process.start()
+    theirs.close()
+
+    def print_there(*job: Any) -> bytes:
+        try:
+            ours.send(job)
+            answer: bytes | Exception = ours.recv()
+        except (EOFError, OSError):
+            raise OutputError("The PDF's layout was stopped, perhaps for want of memory.") from None
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    token = pdf.printer.set(print_there)
+    try:
+        yield
+    finally:
+        pdf.printer.reset(token)
+        process.kill()
+
+
+def _serve(connection: Connection, parents_end: Connection) -> None:
+    parents_end.close()  # so that the pipe ends if the parent is killed
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    font = Path(font_source_sans_pro.font_files_ttf["SourceSansPro"]).read_bytes()
+    with suppress(ReportgenError):
+        pdf.as_pdf(_WARM_UP, {"reportgen:font": ("font/ttf", font)}, b"{}", [])
+    with suppress(EOFError, OSError):
+        while True:
+            job = connection.recv()
+            try:
+                connection.send(pdf.as_pdf(*job))
+            except Exception as error:
+                connection.send(error)
