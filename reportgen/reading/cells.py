@@ -50,6 +50,8 @@ def holds_lists(sample: pl.Series) -> bool:
 
 def numbers_in(sample: pl.Series) -> pl.Series | None:
     """The finite numbers in a sample, or None unless most of its filled cells are numbers."""
+    if sample.dtype == pl.String and not (plain := sample.cast(float, strict=False)).has_nulls():
+        return plain.filter(plain.is_finite())
     if holds_lists(sample):
         sample = _listed(sample)
     if not has_text_form(sample) or sample.dtype.is_temporal():

@@ -55,10 +55,10 @@ def _by_id(first: Records, second: Records, called: tuple[str, str]) -> tuple[Re
     _require_distinct(first, ours, called[0])
     if ours.equals(theirs):
         return first, second
-    _require_distinct(second, theirs, called[1])
     lookup = theirs.to_frame().with_row_index("at")
     order = ours.to_frame().join(lookup, on="id", how="left", maintain_order="left")["at"]
-    if order.null_count() or len(ours) != len(theirs):
+    if order.null_count() or not len(order) == len(ours) == len(theirs):
+        _require_distinct(second, theirs, called[1])
         sides = ((first, ours, theirs, called), (second, theirs, ours, called[::-1]))
         for records, ids, others, (here, there) in sides:
             if (alone := ~ids.is_in(others.implode())).any():

@@ -120,7 +120,8 @@ class Table:
         if column not in self._sampled:
             singly = self.columnar and len(self._sampled) < _SAMPLED_SINGLY
             size = _REMOTE_SAMPLE_ROWS if self.remote else _SAMPLE_ROWS
-            self._sampled.update(self.head([column] if singly else self.columns, size).to_dict())
+            head = self.head([column] if singly else self.columns, size)
+            self._sampled.update(head.rechunk().to_dict())
         return self._sampled[column]
 
     @property
@@ -159,7 +160,7 @@ def _small_csv_chunks() -> Iterator[None]:
     if _CHUNK_SETTING in os.environ:
         yield
         return
-    os.environ[_CHUNK_SETTING] = str(512 * 1024)
+    os.environ[_CHUNK_SETTING] = str(1 << 20)
     try:
         yield
     finally:

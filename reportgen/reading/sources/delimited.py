@@ -84,8 +84,7 @@ def open_delimited(file: File, options: Options) -> Table:
     def scan(wanted: Sequence[str], n_rows: int | None = None) -> pl.LazyFrame:
         # Testing every column also keeps Polars from shifting the values of a row with too many
         # fields, which it does silently when it parses only some.
-        rows = without_blank_rows(scan_csv(n_rows=n_rows).with_row_index(ROW, top_rows + 1))
-        return rows.select(ROW, *wanted)
+        return filled_rows(scan_csv(n_rows=n_rows), top_rows + 1, wanted)
 
     def scan_head(wanted: Sequence[str], count: int) -> pl.LazyFrame:
         # A limit behind the filter would let Polars read far ahead.
@@ -124,10 +123,14 @@ def _is_number(line: str) -> bool:
     return spelling.is_number(line.strip() or "0")
 
 
-def without_blank_rows(frame: pl.LazyFrame) -> pl.LazyFrame:
-    first, *others = (name for name in frame.collect_schema() if name != ROW)
-    filled = pl.col(first).cast(pl.String).str.strip_chars_start() != ""
-    return frame.filter(pl.any_horizontal(filled, *(pl.col(name).is_not_null() for name in others)))
+def filled_rows(frame: pl.LazyFrame, first_row: int, wanted: Sequence[str]) -> pl.LazyFrame:
+    """Some columns of the rows that are not blank, with their numbers."""
+    columns = frame.collect_schema().names()
+    first = pl.col(columns[0]).cast(pl.String).str.strip_chars_start() != ""
+    filled = pl.any_horizontal(first, pl.col(columns[1:]).is_not_null())
+    # Filtering before the columns are narrowed takes Polars quadratic time to plan.
+    narrow = frame.with_row_index(ROW, first_row).select(ROW, *wanted, _filled=filled)
+    return narrow.filter("_filled").drop("_filled")
 
 
 def _given_separator(given: str) -> str:

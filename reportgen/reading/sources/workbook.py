@@ -1,5 +1,6 @@
 """Spreadsheets."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -7,9 +8,9 @@ import polars as pl
 from reportgen.errors import InputError, OptionError, listing, suggestion
 from reportgen.options import Options
 from reportgen.reading.sources import header
-from reportgen.reading.sources.delimited import without_blank_rows
+from reportgen.reading.sources.delimited import filled_rows
 from reportgen.reading.sources.file import File
-from reportgen.reading.table import ROW, Table, refusing, unique_names
+from reportgen.reading.table import Table, refusing, unique_names
 
 if TYPE_CHECKING:
     from fastexcel import ExcelReader, ExcelSheet
@@ -27,13 +28,11 @@ def open_workbook(file: File, options: Options) -> Table:
         top_rows = found.index + (not options.no_header)
         frame = _body_of(book, sheet, top_rows)
     frame.columns = unique_names(header.column_names(rows[found.index], options))
-    body = without_blank_rows(frame.lazy().with_row_index(ROW, top_rows + 1))
+    scan = partial(filled_rows, frame.lazy(), top_rows + 1)
     choices = header.title_choices(rows, found)
     if len(book.sheet_names) > 1:
         choices = (f"The sheet {sheet.name!r} was read.", *choices)
-    return Table(
-        file.name, tuple(frame.columns), lambda wanted: body.select(ROW, *wanted), choices=choices
-    )
+    return Table(file.name, tuple(frame.columns), scan, choices=choices)
 
 
 def _chosen_sheet(name: str, book: "ExcelReader", options: Options) -> "ExcelSheet":
