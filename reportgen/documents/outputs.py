@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from reportgen.figures.drawing import Drawing
 
 
+# Indenting takes five times as long and doubles the size, for a file too long to read anyway.
+_LARGEST_INDENTED_JSON = 500_000
+
+
 def format_of(path: Path) -> str:
     format = path.suffix.lower().removeprefix(".")
     if format not in FORMATS:
@@ -54,21 +58,28 @@ class Outputs:
     def content(self, format: str) -> bytes:
         """The document as one file. Markdown then has its tables but no figures."""
         if format == "json":
+            if len(self._json) > _LARGEST_INDENTED_JSON:
+                return self._json
             return (
-                json.dumps(self._record, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+                json.dumps(json.loads(self._json), indent=2, ensure_ascii=False) + "\n"
             ).encode()
         page = self._page(format)
         if format == "md":
             return self._markdown(page, None)
         if format == "pdf":
             self._check_glyphs(list(page.drawings.values()), shaped_only=True)
-            results = json.dumps(self._record, ensure_ascii=False, allow_nan=False)
-            return pdf.printer.get()(page.html, page.resources, results.encode(), self._names)
+            return pdf.printer.get()(page.html, page.resources, self._json, self._names)
         if problem := self._font_problem("".join(self._names)):
             self.notes[f"{problem} Until then it shows as a box on this machine."] = None
         return page.html.encode()
 
     @cached_property
+    def _json(self) -> bytes:
+        text = json.dumps(
+            self._record(), ensure_ascii=False, allow_nan=False, separators=(",", ":")
+        )
+        return (text + "\n").encode()
+
     def _record(self) -> dict[str, object]:
         if isinstance(self.subject, Comparison):
             return comparison_record(self.subject)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 
 from reportgen.stats.estimate import Estimate
 from reportgen.stats.metric import Metric
@@ -16,6 +17,7 @@ def _rounded(number: float, places: int, shift: int = 0) -> Decimal:
     return _AS_TAUGHT.quantize(exact, Decimal(1).scaleb(-places))
 
 
+@lru_cache(maxsize=4096)
 def _honest(number: float, shift: int, places: int, most_places: int) -> str:
     """Round, with more places where fewer would land on 0 or 1, and past those give a bound."""
     whole = 10**shift

@@ -1,5 +1,6 @@
 """The colours of figures and pages. A tone belongs to a denominator wherever it appears."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from reportgen.stats.formula import FN, FP, TN, TP, Cell
@@ -91,6 +92,7 @@ def _luminance(colour: str) -> float:
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
 
+@lru_cache
 def _blend(start: str, end: str, strength: float) -> str:
     ends = zip(bytes.fromhex(start[1:]), bytes.fromhex(end[1:]), strict=True)
     return "#" + bytes(round(low + (high - low) * strength) for low, high in ends).hex()

@@ -1,9 +1,11 @@
 """Which cells a metric's expression puts above the line, and which totals below it."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from reportgen.figures.palette import tone_of
+from reportgen.stats.catalogue import CATALOGUE
 from reportgen.stats.formula import (
     CELLS,
     FN,
@@ -42,6 +44,12 @@ def highlight_of(metric: CountMetric) -> Highlight:
 
 
 def tone_of_metric(metric: Metric) -> str:
+    return _tone_of_entry(metric.id)
+
+
+@cache
+def _tone_of_entry(metric_id: str) -> str:
+    metric = CATALOGUE[metric_id]
     tones = set(highlight_of(metric).frames.values()) if isinstance(metric, CountMetric) else set()
     return tones.pop() if len(tones) == 1 else "slate"
 
