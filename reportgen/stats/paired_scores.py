@@ -86,7 +86,9 @@ def _half(pull: Pull) -> Pull:
 
 def _spread(old: Area, new: Area, effects: Floats, rows: PairedScores) -> Spread:
     variance = float(np.sum(rows.squares * effects**2))
-    return Spread(variance, _half(new.down), _half(old.down), new.bias - old.bias)
+    # A class of one sample shows no variance, and the added samples must stand in for all of it.
+    down, up = (area.down if area.lone else _half(area.down) for area in (new, old))
+    return Spread(variance, down, up, new.bias - old.bias)
 
 
 def _auc_difference(old: _Placed, new: _Placed, rows: PairedScores, settings: Settings) -> Estimate:
