@@ -13,7 +13,6 @@ from reportgen.reading.tally import Models, Pairing
 from reportgen.stats import paired
 from reportgen.stats.joint import Joint
 from reportgen.stats.matrix import Matrix
-from reportgen.stats.measure import Settings
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ class Comparison(Lazy):
         baseline = self.models[self.baseline]
         return frozen(
             {
-                name: _contrast(pairing, baseline.labels, baseline.settings)
+                name: _contrast(pairing, baseline, self.models[name])
                 for name, pairing in self.tallies.pairings.items()
             }
         )
@@ -86,7 +85,10 @@ def _against_rest(joint: Joint, index: int) -> Joint:
     return Joint(2, cells.actual, *divmod(cells.predicted, 2), cells.count, cells.square)
 
 
-def _contrast(pairing: Pairing, labels: tuple[str, ...], settings: Settings) -> Contrast:
+def _contrast(pairing: Pairing, baseline: Evaluation, model: Evaluation) -> Contrast:
+    labels, settings = baseline.labels, baseline.settings
+    by_score = paired.score_differences(pairing.scores, settings) if pairing.scores else {}
+    of_both = baseline.metrics.keys() & model.metrics.keys()
     changes = paired.changes(pairing.joint)
     parts = {
         (column, name): joint for column, by in pairing.slices.items() for name, joint in by.items()
@@ -98,7 +100,7 @@ def _contrast(pairing: Pairing, labels: tuple[str, ...], settings: Settings) -> 
         changes.mcnemar_p,
         Metrics(
             paired.differences(pairing.joint, settings),
-            paired.score_differences(pairing.scores, settings) if pairing.scores else {},
+            {name: estimate for name, estimate in by_score.items() if name in of_both},
         ),
         tuple(labels[index] for index in paired.worse_classes(pairing.joint, settings)),
         tuple(names[index] for index in paired.worse_slices(list(parts.values()), settings)),

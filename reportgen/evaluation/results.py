@@ -25,7 +25,7 @@ from reportgen.stats.measure import (
     measure_slices,
 )
 from reportgen.stats.metric import Metric
-from reportgen.stats.ranking import Ranking
+from reportgen.stats.ranking import Ranking, Scores
 from reportgen.stats.slices import Gap, gaps, worse_than_rest
 
 T = TypeVar("T")
@@ -241,8 +241,8 @@ class Evaluation(Lazy):
         index = weakest_classes(self.matrix)[0]
         label, scores = self.labels[index], self.tally.scores
         if scores and index in scores.rankings:
-            only = {0: scores.rankings[index]}
-            scores = type(scores)(only, scores.probabilities, bin_width=scores.bin_width)
+            # One class's ranking may be merged, which keeps its curves but not its calibration.
+            scores = Scores({0: scores.rankings[index]}, False, bin_width=scores.bin_width)
         else:
             scores = None
         tally = replace(

@@ -82,9 +82,7 @@ def _parse(text: str) -> Rule:
         operator=found["operator"],
         limit=float(found["limit"]) / (100 if found["percent"] else 1),
     )
-    low, high = metric.range
-    if rule.scope == "delta":
-        low, high = low - high, high - low
+    low, high = metric.difference_range if rule.scope == "delta" else metric.range
     if not low <= rule.limit <= high:
         raise refusal(text, f"that runs from {low:g} to {high:g}. Write a share as 0.9, or as 90%.")
     return rule

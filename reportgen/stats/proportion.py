@@ -9,6 +9,7 @@ from reportgen.stats.estimate import Estimate, with_interval
 from reportgen.stats.metric import SHARE
 from reportgen.stats.settings import Settings
 from reportgen.stats.significance import normal_tail
+from reportgen.stats.special import special
 
 # Classes are unevenly weighted where one's samples weigh over twice another's, rounding aside.
 UNEVEN = 2 + 1e-9
@@ -78,10 +79,10 @@ def _wilson_lower(split: Split, z: float) -> Floats:
 
 def exact_lower(split: Split, z: Numbers) -> Floats:
     """Clopper and Pearson's lower limit, leaving the same tail as `z` standard errors."""
-    from scipy.special import betaincinv
-
     some = split.inside > 0
-    limit = betaincinv(np.where(some, split.inside, 1), split.outside + 1, _normal_tails(z))
+    limit = special().betaincinv(
+        np.where(some, split.inside, 1), split.outside + 1, _normal_tails(z)
+    )
     return np.where(some, limit, 0)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from reportgen.stats.arrays import Floats
+from reportgen.stats.special import special
 
 _MOST_SPREAD_TO_SUM = 3000
 
@@ -25,9 +26,7 @@ def binomial_tail(hits: float, misses: float, chance: float) -> float:
     trials = hits + misses
     spread = math.sqrt(trials * chance * (1 - chance))
     if hits % 1 or misses % 1 or spread > _MOST_SPREAD_TO_SUM:
-        from scipy.special import betainc
-
-        return float(betainc(hits, misses + 1, chance))
+        return float(special().betainc(hits, misses + 1, chance))
     odds = chance / (1 - chance)
     return _summed_tail(
         hits, (0, trials), trials * chance, spread, lambda k: (trials - k) / (k + 1) * odds

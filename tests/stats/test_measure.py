@@ -172,3 +172,8 @@ def test_twenty_thousand_classes_need_no_dense_matrix():
     assert peak < 100e6
     assert overall["macro_f1"].low
     assert last["specificity"].low
+
+
+@pytest.mark.parametrize("rows", [[[3, 1], [0, 0]], [[0, 0], [1, 3]]])
+def test_balanced_accuracy_averages_over_the_actual_classes(rows):
+    assert measure_matrix(Matrix.from_rows(rows), Settings())["balanced_accuracy"].value == 0.75

@@ -112,13 +112,8 @@ class ContrastView:
 
     @cached_property
     def _shared_ids(self) -> list[str]:
-        both = self.baseline.metrics.keys() & self.model.metrics.keys()
         about_the_data = ("prevalence", "no_information_rate")
-        return [
-            name
-            for name in self.contrast.differences
-            if name in both and name not in about_the_data
-        ]
+        return [name for name in self.contrast.differences if name not in about_the_data]
 
     @property
     def _main_ids(self) -> list[str]:

@@ -50,6 +50,8 @@ def traces(
         return None if x is None or y is None else (x, y)
 
     roc, precision = curves.roc_curve(ranking), curves.precision_recall_curve(ranking)
+    # Each precision holds back to the recall before it, as average precision counts it.
+    precision = curves.Curve(precision.x.repeat(2)[:-1], precision.y.repeat(2)[1:])
     return (
         charts.Trace(name, roc, areas[0], point("false_positive_rate", "recall")),
         charts.Trace(name, precision, areas[1], point("recall", "precision")),

@@ -69,6 +69,8 @@ class Worked(Shown):
 
     @property
     def substitution(self) -> Markup:
+        if self.estimate.value is not None and why_undefined(self.metric.expression, self.outcomes):
+            return Markup("over the one actual class")
         leaf, scale = self._leaf
         worked = formulas.as_html(self.metric.expression, leaf)
         if scale == 1:
@@ -142,9 +144,11 @@ class WorkedView:
         )
 
     def _estimate(self, metric: CountMetric) -> Estimate:
-        if self.with_intervals:
-            return self.evaluation.classes[self.problem.labels[0]].metrics[metric.id]
-        return bare_estimate(metric, self.counts)
+        if not self.with_intervals:
+            return bare_estimate(metric, self.counts)
+        if self.problem is self.evaluation:
+            return self.evaluation.metrics[metric.id]
+        return self.evaluation.classes[self.problem.labels[0]].metrics[metric.id]
 
     @property
     def cards(self) -> list[Worked]:
