@@ -7,6 +7,7 @@ Polars loads on the first call, so that importing the result types costs nothing
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +25,10 @@ def read(data: Any, options: Options, arrays: Mapping[str, Any] | None = None) -
     """
     from reportgen.reading import counting, loading, screening
 
-    records, options = loading.load(data, options, arrays or {})
-    return counting.count([screening.without_repeated_headers(records)], options).tallies[0]
+    arrays = arrays or {}
+    records, options = loading.load(data, options, arrays)
+    tally = counting.count([screening.without_repeated_headers(records)], options).tallies[0]
+    return _without_unnamed(tally, arrays)
 
 
 def read_models(
@@ -36,7 +39,17 @@ def read_models(
     """Count several models' predictions on the same samples. The first is the baseline."""
     from reportgen.reading import models
 
-    return models.read_models(inputs, options, arrays or {})
+    arrays = arrays or {}
+    found = models.read_models(inputs, options, arrays)
+    tallies = {name: _without_unnamed(tally, arrays) for name, tally in found.tallies.items()}
+    return replace(found, tallies=tallies)
+
+
+def _without_unnamed(tally: Tally, arrays: Mapping[str, Any]) -> Tally:
+    """Values with no name of their own came from no column, so their source names none."""
+    found = tally.source.columns.items()
+    columns = {role: names for role, names in found if role not in arrays or names != (role,)}
+    return replace(tally, source=replace(tally.source, columns=columns))
 
 
 def input_files(data: Any, options: Options) -> list[Path]:

@@ -26,7 +26,7 @@ def with_actual_file(
         if not each.sample_size:
             raise InputError(f"{each.name!r} has no rows.")
     in_truth, in_table = Finder(truth, theirs), Finder(table, ours)
-    actual = _lone_label_column(in_truth) or in_truth.actual()
+    actual = _lone_label_column(in_truth) or _answered(in_table, in_truth) or in_truth.actual()
     labels = in_truth.labels(actual)
     models = tuple(in_table.outputs(each, actual, labels, apart=True) for each in each_model)
     outputs = [name for model in models for name in (model.predicted, *model.scores)]
@@ -37,7 +37,7 @@ def with_actual_file(
     roles = replace(in_table.shared_roles(), models=models)
     roles = replace(roles, keys=roles.keys or tuple(dict.fromkeys((*keys, *checks))))
     truth_roles = replace(in_truth.shared_roles(), actual=actual, stacks=())
-    truth_roles = replace(truth_roles, keys=truth_roles.keys or checks)
+    truth_roles = replace(truth_roles, keys=truth_roles.keys or pairing.spelt_in(truth, checks))
     (labelled,) = reduce(truth, truth_roles, keep_rows=True, keep_unwanted=True)
     found = reduce(table, roles, keep_rows=True, keep_unwanted=True)
     return [_joined(one, labelled, options) for each in found for one in unstacked(each, options)]
@@ -47,7 +47,7 @@ def _options_for_each(table: Table, truth: Table, options: Options) -> tuple[Opt
     """The options for INPUT and for the second file. A column that both have is INPUT's."""
 
     def only_there(name: str | None) -> bool:
-        return name in truth.columns and name not in table.columns
+        return name is not None and bool(truth.find(name)) and not table.find(name)
 
     there = tuple(each for each in options.where if applies_to(truth, each))
     ours = replace(
@@ -73,6 +73,15 @@ def _lone_label_column(finder: Finder) -> str | None:
     others = (*finder.options.by, *finder.table.where)
     rest = [name for name in finder.free if name not in others and not names.is_id(name)]
     return rest[0] if len(rest) == 1 and finder.options.actual is None else None
+
+
+def _answered(in_table: Finder, in_truth: Finder) -> str | None:
+    """The column of a solution that a submission's only column is named after."""
+    name = _lone_label_column(in_table)
+    if name is None or in_truth.options.actual or names.role_of(name):
+        return None
+    is_named = any(names.as_actual(each) >= names.Fit.VAGUE for each in in_truth.free)
+    return None if is_named else in_truth.table.find(name)
 
 
 def _require_header(table: Table, column: str, labels: set[str]) -> None:

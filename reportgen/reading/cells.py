@@ -5,8 +5,9 @@ import polars as pl
 from reportgen.reading import spelling
 
 _GROUPED_DIGITS = r"^\d{1,3}([, '\u{a0}\u{202f}]\d{3})+$"
-_NUMPY_SCALAR = r"np\.float\d+"
-_LISTED_NUMBER = r"[^\s,;\[\]()]+"
+_LIST_START = r"^\s*((array\(|tensor\()?\[|[({][^:]*,[^:]*[)}]\s*$)"
+_LIST_WRAPPING = r"np\.float\d+|array|tensor|(dtype|device|grad_fn)=.*"
+_LISTED_NUMBER = r"[^\s,;\[\](){}]+"
 
 
 def number(cells: pl.Expr, sample: pl.Series) -> pl.Expr:
@@ -14,9 +15,10 @@ def number(cells: pl.Expr, sample: pl.Series) -> pl.Expr:
     if sample.dtype.is_numeric() or sample.dtype == pl.Boolean:
         return cells.cast(pl.Float64)
     text = cells.cast(pl.String).str.strip_chars().str.replace(",", ".", literal=True)
-    if not sample.cast(pl.String).str.contains("[%−]").any():
+    if not sample.cast(pl.String).str.contains("[%−*]").any():
         return text.cast(pl.Float64, strict=False)
-    text = text.str.replace("−", "-", literal=True)
+    # Weka puts a star before the highest score.
+    text = text.str.replace("−", "-", literal=True).str.strip_prefix("*")
     percentage = text.str.strip_suffix("%").str.strip_chars() + "e-2"
     text = pl.when(text.str.ends_with("%")).then(percentage).otherwise(text)
     return text.cast(pl.Float64, strict=False)
@@ -38,14 +40,14 @@ def whole_number(cells: pl.Expr, sample: pl.Series) -> pl.Expr:
 def number_list(cells: pl.Expr, sample: pl.Series) -> pl.Expr:
     """Lists, or their JSON, Python or NumPy text, as lists of floats."""
     if sample.dtype == pl.String:
-        cells = cells.str.replace_all(_NUMPY_SCALAR, "").str.extract_all(_LISTED_NUMBER)
+        cells = cells.str.replace_all(_LIST_WRAPPING, "").str.extract_all(_LISTED_NUMBER)
     return cells.cast(pl.List(pl.Float64), strict=False)
 
 
 def holds_lists(sample: pl.Series) -> bool:
     if sample.dtype != pl.String:
         return isinstance(sample.dtype, pl.List | pl.Array)
-    return bool(sample.str.contains(r"^\s*\[").any())
+    return bool(sample.str.contains(_LIST_START).any())
 
 
 def numbers_in(sample: pl.Series) -> pl.Series | None:
@@ -64,7 +66,7 @@ def numbers_in(sample: pl.Series) -> pl.Series | None:
 def _listed(sample: pl.Series) -> pl.Series:
     first = sample.drop_nulls().head(20)
     if first.dtype == pl.String:
-        first = first.str.replace_all(_NUMPY_SCALAR, "").str.extract_all(_LISTED_NUMBER)
+        first = first.str.replace_all(_LIST_WRAPPING, "").str.extract_all(_LISTED_NUMBER)
     return first.explode(empty_as_null=True)
 
 

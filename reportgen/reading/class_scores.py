@@ -61,6 +61,7 @@ class ClassNames:
         for text, label in self._exact.items():
             alike[class_key(text)].add(label)
         self._alike = {key: found.pop() for key, found in alike.items() if len(found) == 1}
+        self._alike = spelling.pair_synonyms(set(self._exact.values())) | self._alike
 
     def find(self, text: str) -> str | None:
         return self._exact.get(spelling.clean(text)) or self._alike.get(class_key(text))
@@ -79,7 +80,9 @@ def class_scores(
     unowned = _as_probabilities(scores, account)
     needed = vocabulary.actual.labels
     finder = ClassNames(labels, vocabulary)
-    readings = [] if scores.is_list else _shared_readings(scores.columns)
+    readings = [] if scores.is_list else _shared_readings(scores.columns, names.class_readings)
+    if unowned.probabilities and not scores.is_list:
+        readings += _shared_readings(scores.columns, names.loose_class_readings)
     for texts in readings:
         owners = [finder.find(text) for text in texts]
         if needed <= set(owners) and not (are_positions(texts) and _is_shifted(texts, labels)):
@@ -105,9 +108,9 @@ def _is_shifted(texts: Sequence[str], labels: Sequence[str]) -> bool:
     return set(labels) == {str(at + 1) for at in range(len(texts))}
 
 
-def _shared_readings(columns: Sequence[str]) -> list[list[str]]:
+def _shared_readings(columns: Sequence[str], read: names.Reader) -> list[list[str]]:
     """For each pattern that all the names follow, the class in each."""
-    each = [dict(names.class_readings(column)) for column in columns]
+    each = [dict(read(column)) for column in columns]
     patterns = [pattern for pattern in each[0] if all(pattern in readings for readings in each)]
     return [[readings[pattern] for readings in each] for pattern in patterns]
 
@@ -132,17 +135,19 @@ def _by_name(
 def _by_position(
     scores: ScoreTable, labels: list[str], vocabulary: Vocabulary, predicted: Spellings | None
 ) -> list[str]:
-    width = scores.values.shape[1]
+    width, as_text = scores.values.shape[1], vocabulary.actual.column.saved_as_text
     if len(vocabulary.declared) == width:
         return vocabulary.declared
     # The model saw the classes as they were spelt before --rename.
     for each in filter(None, (predicted, vocabulary.actual)):
         classes = {each.written[text]: label for text, label in each.classes.items()}
         if len(classes) == width and vocabulary.actual.labels <= set(classes.values()):
-            return [classes[text] for text in spelling.scikit_learn_order(classes)]
+            return [
+                classes[text] for text in spelling.model_order(classes, each.column.saved_as_text)
+            ]
     if not vocabulary.declared:
         if len(labels) == width:
-            return spelling.scikit_learn_order(labels)
+            return spelling.model_order(labels, as_text)
         indices = [str(at) for at in range(width)]
         if "0" in labels and set(labels) <= set(indices):
             return indices

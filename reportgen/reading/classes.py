@@ -87,10 +87,10 @@ def order_classes(
             (positive,) = scored
             account.choices.append(f"{positive!r} is the positive class: the score is named so.")
         else:
-            positive, guessed = _rarer(labels, vocabulary.actual), True
+            (positive, reason), guessed = _rarer(labels, vocabulary.actual), True
             account.notes.append(
-                f"{positive!r} was taken as the positive class, as it is no more common than the "
-                "other. Choose it with --positive."
+                f"{positive!r} was taken as the positive class, as {reason}. "
+                "Choose it with --positive."
             )
     return ClassOrder((positive, *(each for each in labels if each != positive)), positive, guessed)
 
@@ -106,6 +106,10 @@ def _given_positive(labels: list[str], vocabulary: Vocabulary, options: Options)
     )
 
 
-def _rarer(labels: list[str], actual: Spellings) -> str:
+def _rarer(labels: list[str], actual: Spellings) -> tuple[str, str]:
+    """The class, and why it was chosen."""
     codes = ClassOrder(tuple(labels), None).codes(actual)
-    return labels[int(np.bincount(codes, actual.records.samples, 2)[:2].argmin())]
+    first, second = np.bincount(codes, actual.records.samples, 2)[:2]
+    if first == second:
+        return labels[0], "it is the first of two equally common ones"
+    return labels[int(second < first)], "it is the rarer one"

@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from reportgen.errors import InputError, OptionError, listing
 from reportgen.options import Options, flag_of
-from reportgen.reading import cells, spelling
+from reportgen.reading import cells, names, spelling
 from reportgen.reading.grouping import LARGEST_COUNT
 from reportgen.reading.records import Column, Records
-from reportgen.reading.table import ROW, Table, table_of
+from reportgen.reading.table import ROW, Table, table_of, unique_names
 from reportgen.reading.tally import Source
 from reportgen.stats.arrays import Floats
 
 FOUR_COUNTS = ("tp", "fn", "fp", "tn")
+_TOTAL = re.compile(r"(?i)(grand )?totals?")
 _MARGIN = re.compile(r"(?i)((grand|row|col|column)[ _]?)?(totals?|sum|all|σ|__all__|support)")
 _AXIS = re.compile(r"(?i)(?:(actual|true|truth)|predicted|prediction|pred)[\s_.:=]+(.+)")
 
@@ -42,6 +44,7 @@ def of_matrix(table: Table, options: Options) -> Records:
     rows = frame.drop_in_place(ROW)
     if frame.is_empty():
         raise InputError(f"{table.name!r} has no rows.")
+    corner = frame.columns[0]
     down, across = _take_labels(table, frame, options)
     counts = _counts(table, frame, rows)
     # A row of nothing but a name is the title of the axis, as pandas writes it.
@@ -50,6 +53,9 @@ def of_matrix(table: Table, options: Options) -> Records:
     counts = np.nan_to_num(counts[filled])
     if not counts.size:
         raise InputError(f"{table.name!r} holds no counts, so it is no --matrix.")
+    order_down, order_across = _totals_last(down), _totals_last(across)
+    down, across = [down[at] for at in order_down], [across[at] for at in order_across]
+    counts = counts[np.ix_(order_down, order_across)]
     found_down, found_across = _margins(table, down, across, counts, options)
     down, across = down[: len(down) - found_down], across[: len(across) - found_across]
     counts = counts[: len(down), : len(across)]
@@ -61,7 +67,18 @@ def of_matrix(table: Table, options: Options) -> Records:
         choices.append("The totals in its margins were left out.")
     if options.matrix == "predicted":
         down, across, counts = across, down, counts.T
-    return _records(table, down, across, counts).saying(*choices)
+    records = _records(table, down, across, counts).saying(*choices)
+    rows_are = names.role_of(next(iter(names.words(corner)), ""))
+    if filled.all() and {rows_are, options.matrix} == {"actual", "predicted"}:
+        note = f"The rows are headed {corner!r}, but were read as {options.matrix}. Check --matrix."
+        return replace(records, notes=(note,))
+    return records
+
+
+def _totals_last(labels: Sequence[str]) -> list[int]:
+    """The positions, with totals that come first moved to the end."""
+    positions = list(range(len(labels)))
+    return [*positions[1:], 0] if _TOTAL.fullmatch(labels[0].strip()) else positions
 
 
 def _take_labels(
@@ -74,15 +91,21 @@ def _take_labels(
         labels = _labels_of_bare_matrix(table, frame.width, options)
         return labels, labels
     down = cells.tidy(first).to_list() if cells.has_text_form(first) else []
-    if options.rename or _share_a_class(down, frame.columns[1:]):
+    # Under a header that starts with a number are counts, even if some equal a class.
+    has_corner = not spelling.is_number(first.name)
+    is_labelled = has_corner and _share_a_class(down, frame.columns[1:])
+    is_axis = first.name == unique_names([""])[0] or names.role_of(first.name)
+    # Columns of a JSON object or a dict could as well be meant as its rows.
+    is_bare = is_square and not (is_axis or table.columnar) and cells.numbers_in(first) is not None
+    if is_bare and not is_labelled:
+        return frame.columns, frame.columns
+    if is_labelled or (has_corner and options.rename):
         frame.drop_in_place(first.name)
         return down, frame.columns
-    # Columns of a JSON object or a dict could as well be meant as its rows.
-    if is_square and not table.columnar and cells.numbers_in(first) is not None:
-        return frame.columns, frame.columns
     raise InputError(
-        f"{table.name!r} is no --matrix: no class in its first column is also in its header, "
-        f"{listing(table.columns)}. Match them with --rename, or for bare counts add --no-header."
+        f"{table.name!r} is no --matrix with the same classes in its first column and in its "
+        f"header, {listing(table.columns)}. Match them with --rename, or for bare counts add "
+        "--no-header."
     )
 
 

@@ -12,9 +12,9 @@ from reportgen.reading.vocabulary import Spellings, Vocabulary
 
 _ITEM = r"""(?:[-+]?[\d.]+(?:e[-+]?\d+)?|'[^']*'|"[^"]*"|True|False|None)"""
 _PYTHON_LIST = re.compile(rf"\[\s*(?:{_ITEM}(?:[\s,]+{_ITEM})*,?)?\s*\]")
-_STRAY_MARKS = re.compile(r"""^["'*`]+|["'*`.!]+$|[\s_\u200b-\u200f\u2060\ufeff]""")
-_TOTAL = re.compile(r"(?i)(grand )?totals?:?")
-_FEWEST_IDS = 10
+_PYTHON_SET = re.compile(rf"\{{{_ITEM}(, {_ITEM})*\}}|\({_ITEM},\)")
+_STRAY_MARKS = re.compile(r"""^["'*`]+|["'*`.!]+$|[\s_\u200b-\u200f\u2060\ufeff]|^0+(?=\d+$)""")
+_TOTAL = re.compile(r"(?i)((grand )?totals?|accuracy):?")
 
 
 def check_labels(vocabulary: Vocabulary, account: Account) -> None:
@@ -40,8 +40,10 @@ def check_labels(vocabulary: Vocabulary, account: Account) -> None:
 def _note_look_alikes(labels: set[str], account: Account) -> None:
     groups = defaultdict(set)
     for label in labels:
-        groups[_STRAY_MARKS.sub("", unicodedata.normalize("NFKC", label))].add(label)
-    if alike := {label for group in groups.values() if len(group) > 1 for label in group}:
+        groups[_STRAY_MARKS.sub("", unicodedata.normalize("NFKC", label)).casefold()].add(label)
+    # Letter case alone has been settled already.
+    doubtful = (group for group in groups.values() if len(set(map(str.casefold, group))) > 1)
+    if alike := {label for group in doubtful for label in group}:
         account.notes.append(
             f"Some classes look alike: {_shown(alike)}. If they are one, merge them with --rename."
         )
@@ -53,7 +55,7 @@ def _shown(labels: set[str]) -> str:
 
 def _is_list(label: str) -> bool:
     if not label.startswith("["):
-        return False
+        return _PYTHON_SET.fullmatch(label) is not None
     try:
         return _PYTHON_LIST.fullmatch(label) is not None or isinstance(json.loads(label), list)
     except (ValueError, RecursionError):
@@ -105,7 +107,7 @@ def _refuse_fractions(actual: Spellings, predicted: Spellings) -> None:
 
 def _refuse_ids(suspect: Spellings, other: Spellings) -> None:
     count = len(suspect.labels)
-    if count == suspect.records.total >= _FEWEST_IDS and 4 * len(other.labels) <= count:
+    if count == suspect.records.total >= limits.FEWEST_IDS and 4 * len(other.labels) <= count:
         raise InputError(
             f"Every row of {suspect.records.table.name!r} has its own value in the column "
             f"{suspect.column.name!r}, which looks like an id or free text, not labels. Name the "

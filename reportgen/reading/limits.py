@@ -8,6 +8,7 @@ from reportgen.reading.table import Table
 
 MOST_CLASSES = 50_000
 MOST_SLICES = 1_000
+FEWEST_IDS = 10  # Fewer rows may all differ by chance.
 _PROBED_ROWS = 250_000
 
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from reportgen.errors import InputError, OptionError
 from reportgen.options import Options, flag_of
-from reportgen.reading import counted, names, pairing
+from reportgen.reading import cells, counted, names, pairing
 from reportgen.reading.actual_file import with_actual_file
 from reportgen.reading.arrays import with_arrays
 from reportgen.reading.conditions import restricted
-from reportgen.reading.records import Records
+from reportgen.reading.records import Column, Records, ScoreTable
 from reportgen.reading.reduction import reduce
 from reportgen.reading.roles import Roles, find_roles
 from reportgen.reading.sources import open_table
@@ -83,24 +83,51 @@ def records_of(
     roles = replace(roles, keys=roles.keys or keys or ())
     found = reduce(table, roles, options.threshold, keep_rows=keys is not None)
     _refuse_label_that_is_output(found[0], roles)
+    if keys is None:
+        found = [_noting_counts(each, roles, options) for each in found]
     return [one for each in found for one in unstacked(each, options)]
 
 
 def _refuse_label_that_is_output(records: Records, roles: Roles) -> None:
     """Some tools call the prediction `label`, and put its confidence or probability beside it."""
     scores, label = records.scores, records.truth
-    if not roles.doubtful or scores is None or scores.values.shape[1] > 1:
-        return
-    score = scores.values[:, 0]
-    if names.is_logit(scores.columns[0]) or not 0 <= score.min() <= score.max() <= 1:
-        return
-    high = np.bincount(label.codes[score >= 0.5], minlength=len(label.values)) > 0
-    low = np.bincount(label.codes[score < 0.5], minlength=len(label.values)) > 0
-    if not low.any() or (high.any() and not (high & low).any()):
-        sign = "reproduces it exactly" if low.any() else "is never below 0.5"
+    if roles.doubtful and scores is not None and (sign := _sign_of_output(scores, label)):
         raise InputError(
             f"The column {label.name!r} of {records.table.name!r} may be the model's prediction, "
-            f"as {scores.columns[0]!r} {sign}. If so, add --predicted {label.name!r} and name the "
-            f"truth with --actual COL; if it is the truth, add --actual {label.name!r}. "
-            f"{records.table.its_columns}"
+            f"as {sign}. If so, add --predicted {label.name!r} and name the truth with --actual "
+            f"COL; if it is the truth, add --actual {label.name!r}. {records.table.its_columns}"
         )
+
+
+def _sign_of_output(scores: ScoreTable, label: Column) -> str | None:
+    name, width = scores.columns[0], scores.values.shape[1]
+    if width > 1:
+        pairs = np.unique(label.codes.astype(np.int64) * width + scores.values.argmax(axis=1))
+        is_exact = len(pairs) == len(label.texts) == len(np.unique(pairs % width))
+        return "it is always the class with the highest score" if is_exact else None
+    score = scores.values[:, 0]
+    if names.is_logit(name) or not 0 <= score.min() <= score.max() <= 1:
+        return None
+    high = np.bincount(label.codes[score >= 0.5], minlength=len(label.values)) > 0
+    low = np.bincount(label.codes[score < 0.5], minlength=len(label.values)) > 0
+    if not low.any():
+        return f"{name!r} is never below 0.5"
+    return f"{name!r} reproduces it exactly" if high.any() and not (high & low).any() else None
+
+
+def _noting_counts(records: Records, roles: Roles, options: Options) -> Records:
+    """A table from GROUP BY may call its counts anything, but has each pair of labels once."""
+    table = records.table
+    if options.count or roles.weight or records.scores or not table.sample_is_whole:
+        return records
+    used = (roles.actual, *roles.by, *roles.keys, *(model.predicted for model in roles.models))
+    last = table.columns[-1]
+    if last in used or names.is_id(last) or not 2 < records.total == records.size:
+        return records
+    numbers = cells.numbers_in(table.sample(last))
+    if numbers is None or cells.has_fractions(numbers) or not (numbers > 1).any():
+        return records
+    note = (
+        f"No two rows have the same labels. If {last!r} counts the samples, add --count {last!r}."
+    )
+    return replace(records, notes=(*records.notes, note))

@@ -27,10 +27,14 @@ class Meaning(Enum):
 
 @dataclass(frozen=True, eq=False)
 class LoneScore:
-    """`owner` is the class that the column is named after, if any."""
+    """`owner` is the class that the column is named after, if any.
+
+    `usual` is the class that was the conventional positive one before --rename.
+    """
 
     table: ScoreTable
     owner: str | None
+    usual: str | None
 
     @property
     def name(self) -> str:
@@ -82,8 +86,8 @@ def require_confidence(lone: LoneScore, order: ClassOrder, predicted: Codes | No
         raise UnusableScores(
             f"There are {len(order.every):,} actual classes, but only the one number a row in "
             f"{lone.name!r}. That looks like regression output, which is not evaluated. For a "
-            "classifier, name its labels with --predicted, or the class of this score with "
-            "--positive."
+            "classifier, name its label columns with --actual and --predicted, or the class of "
+            "this score with --positive."
         )
     if lone.owner is not None:
         raise UnusableScores(
@@ -115,7 +119,7 @@ def _meaning(
             raise UnusableScores(f"{unrelated} If it is this model's score, name it with --score.")
         account.notes.append(f"{unrelated} Check that it is this model's score.")
     if lone.owner is None:
-        return seen or _by_convention(lone, order)
+        return seen or _by_convention(lone, order, account)
     named = Meaning.POSITIVE if lone.owner == order.positive else Meaning.NEGATIVE
     if named is Meaning.NEGATIVE and order.against_rest:
         raise UnusableScores(f"{lone.name!r} is not the score of {order.positive!r}.")
@@ -136,13 +140,18 @@ def _against_rest(lone: LoneScore, predicted: Codes) -> Meaning:
     return Meaning.POSITIVE if fits else Meaning.PREDICTED
 
 
-def _by_convention(lone: LoneScore, order: ClassOrder) -> Meaning:
+def _by_convention(lone: LoneScore, order: ClassOrder, account: Account) -> Meaning:
     if names.is_confidence(lone.name) and lone.probabilities and lone.lowest >= 0.5:
         raise UnusableScores(
             f"{lone.name!r} seems to be the confidence in a predicted class. Name the column "
             "of predictions with --predicted."
         )
-    conventional = spelling.conventional_positive(order.every)
+    conventional = spelling.conventional_positive(order.every) or lone.usual
+    if lone.usual not in (None, conventional):
+        account.notes.append(
+            f"--rename turned the classes round, and {lone.name!r} was read as the score of the "
+            f"new {conventional!r}. Check that."
+        )
     if conventional is None and order.guessed:
         raise UnusableScores(
             f"Nothing says whether {lone.name!r} is the score of {order.every[0]!r} or of "

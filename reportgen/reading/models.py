@@ -91,8 +91,7 @@ def _from_several(
         if at:  # The baseline's slices and weights serve for all.
             weight = own.weight if own.weight in table.columns else None
             own = replace(own, by=tuple(by for by in own.by if by in table.columns), weight=weight)
-        shared = tuple(key for key in keys if key in table.columns)
-        (models[name],) = records_of(table, own, keys=shared)
+        (models[name],) = records_of(table, own, keys=pairing.spelt_in(table, keys))
     return models
 
 

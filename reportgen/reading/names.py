@@ -1,8 +1,12 @@
 """What a column's name says about its role. Case, spaces and punctuation do not matter."""
 
 import re
+from collections.abc import Callable
 from enum import IntEnum
 from functools import lru_cache
+from itertools import combinations
+
+Reader = Callable[[str], list[tuple[str, str]]]
 
 
 def _set(text: str) -> frozenset[str]:
@@ -24,13 +28,23 @@ _PHRASES: dict[tuple[str, ...], tuple[str, ...]] = {
     ("y", "hat"): ("y", "pred"),
     ("correct", "answer"): ("true", "answer"),
     ("correct", "label"): ("true", "label"),
+    ("model", "answer"): ("predicted", "answer"),
+    ("model", "label"): ("predicted", "label"),
+    ("model", "output"): ("predicted",),
 }
 _COUNT = _set("n count cnt freq frequency")
 _MODEL = _set("model method algorithm modelname")
 
-_AFFIX = "|".join(sorted(_SCORE | _PREDICTED | {"p", "pr", "class"}, key=len, reverse=True))
+_AFFIX = "|".join(
+    sorted(_SCORE | _PREDICTED | {"p", "pr", "class", "distribution"}, key=len, reverse=True)
+)
 _CLASS_AFTER = re.compile(rf"(?i)(\.?(?:(?:y|{_AFFIX})[\s_.:]?)*?(?:{_AFFIX})[\s_.:=(\[]?)")
-_CLASS_BEFORE = re.compile(rf"(?i)(.+?)([\s_.](?:{'|'.join(_SCORE)}))")
+_ANY_SCORE = "|".join(_SCORE)
+_CLASS_WITHIN = (
+    re.compile(rf"(?i)(?:(?:class|label)[\s_.])?(.+?)[\s_.](?:{_ANY_SCORE})"),
+    re.compile(rf"(?i)(?:.*[\s_.])?(?:{_ANY_SCORE})(?:[\s_.](?:of|for|class))*[\s_.]\"?(.+?)\"?"),
+)
+_LONGEST_CLASS_COLUMN = 12  # In words.
 
 
 class Fit(IntEnum):
@@ -116,11 +130,23 @@ def class_readings(name: str) -> list[tuple[str, str]]:
         if prefix[0][-1] in "([":
             rest = re.sub(r"(?i)^(y|class)\s*=\s*", "", rest[:-1])
         readings.append((name[:start], rest))
-    if suffixed := _CLASS_BEFORE.fullmatch(name):
-        readings.append((f"*{suffixed[2]}", suffixed[1]))
-    if quoted := re.fullmatch(r'(?i)(scored probabilities for class )"?(.+?)"?', name):
-        readings.append((quoted[1], quoted[2]))
-    return readings
+    matches = filter(None, (pattern.fullmatch(name) for pattern in _CLASS_WITHIN))
+    return readings + [_reading(name, *match.span(1)) for match in matches]
+
+
+def loose_class_readings(name: str) -> list[tuple[str, str]]:
+    """Any run of words as the class, as in `P (churn=no)`, or R's `X0`. Values must confirm it."""
+    if re.fullmatch(r"X\d+", name):
+        return [_reading(name, 1, len(name))]
+    spans = [word.span() for word in re.finditer(r"[^\W_]+", name)]
+    if len(spans) > _LONGEST_CLASS_COLUMN or not _has(name, _SCORE | _PREDICTED | {"p"}):
+        return []
+    runs = [*spans, *((first[0], last[1]) for first, last in combinations(spans, 2))]
+    return [_reading(name, *run) for run in runs]
+
+
+def _reading(name: str, start: int, end: int) -> tuple[str, str]:
+    return f"{name[:start]}*{name[end:]}", name[start:end]
 
 
 def says_actual(name: str) -> bool:
@@ -129,6 +155,12 @@ def says_actual(name: str) -> bool:
 
 def is_plain_label(name: str) -> bool:
     return words(name) in (("label",), ("labels",))
+
+
+def may_be_predicted(name: str, actual: str) -> bool:
+    """Names that mean the prediction only beside the truth, such as mlr3's `response`."""
+    beside_truth = as_actual(actual) is Fit.CLEAR and squashed(name) in ("response", "estimate")
+    return beside_truth or is_plain_label(name)
 
 
 def is_confidence(name: str) -> bool:
@@ -140,7 +172,7 @@ def is_logit(name: str) -> bool:
 
 
 def is_count(name: str) -> bool:
-    return squashed(name) in _COUNT or name.casefold() in ("count(*)", "count(1)", "count_star()")
+    return squashed(name) in _COUNT or name.casefold().startswith(("count(", "count_star("))
 
 
 def is_model(name: str) -> bool:

@@ -18,9 +18,18 @@ def possible_ids(first: Table, second: Table, besides: Collection[str | None]) -
     def is_unique(sample: pl.Series) -> bool:
         return cells.has_text_form(sample) and sample.n_unique() == len(sample)
 
-    shared = [name for name in first.columns if name in second.columns and name not in besides]
-    unique = [n for n in shared if is_unique(first.sample(n)) and is_unique(second.sample(n))]
+    unique = [
+        name
+        for name in first.columns
+        for other in spelt_in(second, [name])
+        if name not in besides and is_unique(first.sample(name)) and is_unique(second.sample(other))
+    ]
     return tuple(sorted(unique, key=lambda name: not names.is_id(name))[:3])
+
+
+def spelt_in(table: Table, columns: Collection[str]) -> tuple[str, ...]:
+    """Those of the columns that the table has, in its own letter case."""
+    return tuple(filter(None, map(table.find, columns)))
 
 
 def require_local(table: Table) -> None:
@@ -105,8 +114,9 @@ def _by_line(first: Records, second: Records, called: tuple[str, str]) -> tuple[
             f"The rows cannot be paired line by line: {called[0]} has {first.size:,} and "
             f"{called[1]} has {second.size:,}. Pair them with --id COL."
         )
-    for name in first.keys.keys() & second.keys.keys():
-        ours, theirs = cells.tidy(first.keys[name]), cells.tidy(second.keys[name])
+    others = {name.casefold(): values for name, values in second.keys.items()}
+    for name in (name for name in first.keys if name.casefold() in others):
+        ours, theirs = cells.tidy(first.keys[name]), cells.tidy(others[name.casefold()])
         if ours.equals(theirs) or ours.n_unique() < len(ours):
             continue
         if ours.sort().equals(theirs.sort()):

@@ -60,7 +60,7 @@ class Predictor:
             _require_finite(records)
             if table.values.shape[1] == 1:
                 owner = ClassNames(labels, vocabulary).in_name(table.columns[0])
-                self.read = LoneScore(table, owner)
+                self.read = LoneScore(table, owner, vocabulary.actual.conventional_positive)
             else:
                 self.read = class_scores(records, labels, vocabulary, self.account)
 

@@ -32,12 +32,14 @@ class Column:
     """Distinct texts, and for each record the position of its own. An empty cell is ''.
 
     `all_occur` spares a pass over the records where every text is known to be in use.
+    `saved_as_text` says that even its digits were strings, which sort as text.
     """
 
     name: str
     values: pl.Series
     codes: Codes
     all_occur: bool = False
+    saved_as_text: bool = False
 
     def take(self, selection: Selection) -> Self:
         return replace(self, codes=self.codes[selection], all_occur=False)

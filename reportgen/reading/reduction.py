@@ -40,7 +40,10 @@ def reduce(
             frame = _read_locally(table, aliases, keep_rows, keep_unwanted and bool(table.where))
         if frame.is_empty():
             raise InputError(f"{table.name!r} has no rows.")
-        texts = {name: _column(name, frame.drop_in_place(at)) for name, at in aliases.texts.items()}
+        texts = {
+            name: _column(table, name, frame.drop_in_place(at))
+            for name, at in aliases.texts.items()
+        }
         shared = _records(table, roles, frame, texts, aliases.keys)
         return [
             replace(
@@ -112,12 +115,14 @@ def _encoded(aliases: Aliases) -> list[pl.Expr]:
     ]
 
 
-def _column(name: str, encoded: pl.Series) -> Column:
+def _column(table: Table, name: str, encoded: pl.Series) -> Column:
     positions = encoded.to_physical()
     count = cast(int, positions.max()) + 1
     values = pl.int_range(count, dtype=pl.UInt32, eager=True).cat.to(encoded.dtype).cast(pl.String)
     small = pl.Int8 if code_type(count) is np.int8 else pl.Int32
-    return Column(name, values, positions.cast(small).to_numpy(), all_occur=True)
+    is_text = table.typed and table.sample(name).dtype in (pl.String, pl.Categorical, pl.Enum)
+    codes = positions.cast(small).to_numpy()
+    return Column(name, values, codes, all_occur=True, saved_as_text=is_text)
 
 
 def _records(

@@ -9,6 +9,7 @@ import polars as pl
 from reportgen.errors import InputError, OptionError, listing
 from reportgen.options import Options
 from reportgen.reading import cells, names
+from reportgen.reading.limits import FEWEST_IDS
 from reportgen.reading.names import Fit
 from reportgen.reading.score_columns import find_score_columns
 from reportgen.reading.table import Table
@@ -103,15 +104,35 @@ class Finder:
         if self.options.actual is not None:
             return self.table.column(self.options.actual, "--actual")
         fits = {name: fit for name in self.free if (fit := self._fit_as_actual(name))}
-        whole = {name: fit for name, fit in fits.items() if not self._has_fractions(name)}
-        found = self._best(whole or fits, self._predicted_labels, "actual")
+        likely = {name: fit for name, fit in fits.items() if self._could_be_labels(name)}
+        found = self._best(likely or fits, self._predicted_labels, "actual")
         if found is None:
             raise InputError(
                 f"No column of {self.table.name!r} is named like the actual labels. "
                 f"{self.table.its_columns} Name it with --actual COL.{self._shape_hint()}"
             )
         self.taken.add(found)
+        self._refuse_feature(found)
         return found
+
+    def _could_be_labels(self, name: str) -> bool:
+        """Neither fractions nor, as in a column obs that numbers the rows, all different."""
+        is_id = len(self.labels(name)) == self.table.sample_size >= FEWEST_IDS
+        is_id = is_id and self._share_among(name, self._predicted_labels) < 0.5
+        return not (is_id or self._has_fractions(name))
+
+    def _refuse_feature(self, actual: str) -> None:
+        """A column called class may be a feature, if another fits the predictions better."""
+        predicted = self._predicted_labels
+        if names.as_actual(actual) is Fit.CLEAR or predicted <= self.labels(actual):
+            return
+        if len(predicted) == 2 < len(self.labels(actual)) and (rivals := self.holding(predicted)):
+            raise self._several([actual, *rivals], "actual")
+
+    def holding(self, labels: set[str]) -> list[str]:
+        """The columns with no role that hold just these labels. Remote ones are not fetched."""
+        unnamed = [] if self.table.remote else [n for n in self.free if not names.role_of(n)]
+        return [name for name in unnamed if self.labels(name) == labels]
 
     def _shape_hint(self) -> str:
         if len(self.table.columns) == 1:
@@ -176,12 +197,15 @@ class Finder:
             fits = agreeing or fits
         best = [name for name, fit in fits.items() if fit == max(fits.values())]
         if len(best) > 1:
-            compare = " To set them side by side, give each to reportgen compare."
-            raise InputError(
-                f"Several columns of {self.table.name!r} could hold the {role} labels: "
-                f"{listing(best)}. Name one with --{role} COL.{compare * (role == 'predicted')}"
-            )
+            raise self._several(best, role)
         return next(iter(best), None)
+
+    def _several(self, columns: list[str], role: str) -> InputError:
+        compare = " To set them side by side, give each to reportgen compare."
+        return InputError(
+            f"Several columns of {self.table.name!r} could hold the {role} labels: "
+            f"{listing(columns)}. Name one with --{role} COL.{compare * (role == 'predicted')}"
+        )
 
     def outputs(
         self, options: Options, actual: str, truth: set[str], *, apart: bool = False
@@ -242,7 +266,7 @@ class Finder:
             found = found or (rest if len(rest) == 1 and len(self.table.columns) <= 2 else [])
             return self._best(dict.fromkeys(found, Fit.VAGUE), truth, "predicted")
         sample = self.table.sample
-        for name in filter(names.is_plain_label, free):
+        for name in (name for name in free if names.may_be_predicted(name, actual)):
             if self._share_among(name, truth) >= 0.5 and not sample(name).equals(sample(actual)):
                 return name
         return None
@@ -257,4 +281,8 @@ def find_roles(table: Table, options: Options, each_model: Sequence[Options]) ->
         raise OptionError(f"The column {actual!r} cannot be both the truth and a model's output.")
     may_be_output = names.is_plain_label(actual) or not names.as_actual(actual)
     doubtful = options.actual is None and models[0].predicted is None and may_be_output
+    scores = models[0].scores
+    if doubtful and (len(scores) > 1 or cells.holds_lists(table.sample(scores[0]))):
+        # These scores may be a perfect model's, so ask only if the truth could be elsewhere.
+        doubtful = bool(finder.holding(finder.labels(actual)))
     return replace(finder.shared_roles(), actual=actual, models=models, doubtful=doubtful)

@@ -49,7 +49,10 @@ def find_score_columns(
     numbers: Numbers = cache(lambda name: cells.numbers_in(table.sample(name)))
     classes = set(map(class_key, truth))
     aliases = {class_key(side) for rule in options.rename for side in re.split("[:=]", rule)}
-    groups = _prefixed_groups(free, numbers, classes, aliases)
+    groups = _prefixed_groups(free, names.class_readings, numbers, classes, aliases)
+    if not groups:
+        loose = _prefixed_groups(free, names.loose_class_readings, numbers, classes, aliases)
+        groups = [group for group in loose if _add_up(group, numbers)]
     if not groups and not options.no_header:
         bare = _named_as_classes(table, free, numbers, classes | aliases, (actual, predicted))
         groups = [bare] if len(bare) > 1 else []
@@ -69,16 +72,24 @@ def find_score_columns(
 
 
 def _prefixed_groups(
-    free: Sequence[str], numbers: Numbers, classes: set[str], aliases: set[str]
+    free: Sequence[str], read: names.Reader, numbers: Numbers, classes: set[str], aliases: set[str]
 ) -> list[tuple[str, ...]]:
     """Columns such as prob_cat and prob_dog, or p0, p1 and p2."""
     families: dict[str, dict[str, str]] = defaultdict(dict)
+    synonyms = spelling.pair_synonyms(classes)
     for name in free:
-        for pattern, text in names.class_readings(name):
-            if pattern and numbers(name) is not None:
-                families[pattern.casefold()][name] = class_key(text)
+        for pattern, text in read(name):
+            key = synonyms.get(class_key(text), class_key(text))
+            is_one_word = pattern.isalpha() and text[0].islower()  # As price is, beside p0 and p1.
+            if pattern and (key in classes or not is_one_word):
+                families[pattern.casefold()][name] = key
     groups = []
-    for pattern, family in families.items():
+    for pattern, named in families.items():
+        if len(named) < 2 or not any(
+            k in classes or k in aliases or k == "0" for k in named.values()
+        ):
+            continue
+        family = {name: key for name, key in named.items() if numbers(name) is not None}
         keys = set(family.values())
         covers = bool(classes & keys or aliases & keys) and classes - aliases <= keys
         is_scores = names.as_score(pattern) or (
@@ -105,6 +116,8 @@ def _named_as_classes(
     found = matches()
     if not any(cells.has_fractions(numbers(name)) for name in found):
         return ()
+    if _add_up(found, numbers):
+        return tuple(found)
     shares = {name for name in free if _are_shares(numbers(name))}
     if len(shares) > len(found):  # A file sorted by class shows only some in its first rows.
         known = [name for name in label_columns if name in table.columns]
@@ -116,11 +129,15 @@ def _named_as_classes(
     while last + 1 < len(free) and free[last + 1] in shares:
         last += 1
     for group in (found, [name for name in free[first : last + 1] if name in shares]):
-        means = (each.to_numpy().mean() for name in group if (each := numbers(name)) is not None)
-        if abs(sum(means) - 1) < _ROUNDING:
+        if _add_up(group, numbers):
             return tuple(group)
     # Features may well be numbered as the classes are.
     return () if all(map(spelling.is_number, found)) else tuple(found)
+
+
+def _add_up(columns: Sequence[str], numbers: Numbers) -> bool:
+    filled = [each for each in map(numbers, columns) if each is not None and len(each)]
+    return bool(abs(sum(each.to_numpy().mean() for each in filled) - 1) < _ROUNDING)
 
 
 def _every_class(table: Table, column: str) -> set[str]:

@@ -24,7 +24,8 @@ class Screened:
 def without_repeated_headers(records: Records) -> Records:
     """Files that were concatenated bring their headers along."""
     actual, predicted, scores = records.truth, records.predicted, records.scores
-    if records.row is None or actual.name not in actual.values:
+    # A column that is known by its number may well hold that number as a class.
+    if records.row is None or spelling.is_number(actual.name) or actual.name not in actual.values:
         return records
     is_header = actual.has([actual.name])
     if predicted is not None:

@@ -16,7 +16,7 @@ _RESPELT_NUMBER = re.compile(r"[+-]?\d{1,99}(\.\d*([eE][+-]?\d{1,2})?|,00?)|\+\d
 
 EMPTY_SPELLINGS = frozenset(
     ("NA", "NaN", "nan", "null", "NULL", "None", "N/A", "n/a", "?", "#N/A", "<NA>", "\\N")
-)
+) | {"#VALUE!", "#REF!", "#DIV/0!", "#NAME?", "#NUM!"}
 
 
 def clean(text: str) -> str:
@@ -63,15 +63,27 @@ def natural_order(labels: Iterable[str]) -> list[str]:
     return sorted(labels, key=key)
 
 
-def scikit_learn_order(labels: Collection[str]) -> list[str]:
-    """The order of a fitted classifier's `classes_`."""
-    return natural_order(labels) if all(map(is_number, labels)) else sorted(labels)
+def model_order(labels: Collection[str], saved_as_text: bool) -> list[str]:
+    """The order of scikit-learn's `classes_`, or of the positions in Weka's 1:yes and 2:no."""
+    are_numbers = not saved_as_text and all(map(is_number, labels))
+    are_numbered = all(re.match(r"\d+:", label) for label in labels)
+    return natural_order(labels) if are_numbers or are_numbered else sorted(labels)
 
 
 def conventional_positive(labels: Collection[str]) -> str | None:
     """The positive one of a pair such as 1 and 0, or yes and no."""
     by_key = {loose(label): label for label in labels} if len(labels) == 2 else {}
     return next((by_key[pair[0]] for pair in _PAIRS if by_key.keys() == set(pair)), None)
+
+
+def pair_synonyms(labels: Collection[str]) -> dict[str, str]:
+    """For a conventional pair, the class that each word such as `negative` stands for."""
+    positive = conventional_positive(labels)
+    if positive is None:
+        return {}
+    (negative,) = set(labels) - {positive}
+    pairs = (pair for pair in _PAIRS if not is_number(pair[0]))
+    return {word: at for pair in pairs for word, at in zip(pair, (positive, negative), strict=True)}
 
 
 def opposite(label: str) -> str | None:

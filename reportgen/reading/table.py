@@ -30,7 +30,8 @@ class Table:
     DuckDB) that is a Polars frame, whose ROW column numbers the rows as the user would.
     `find_fault` looks for the cause once the fast reader has failed. `where` holds the values
     that a row must have in each of some columns. `scan_head` gives the first rows, where `scan`
-    would read far more. A `columnar` table reads one column far faster than all.
+    would read far more. A `columnar` table reads one column far faster than all. In a `typed`
+    one, a column is text only if it was saved as text.
     """
 
     name: str
@@ -43,6 +44,7 @@ class Table:
     where: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     remote: bool = False
     columnar: bool = False
+    typed: bool = False
     scan_head: Callable[[Sequence[str], int], pl.LazyFrame] | None = None
 
     @classmethod
@@ -56,15 +58,19 @@ class Table:
                 frame = pl.DataFrame([values(column, count) for column in wanted])
             return frame.lazy().with_row_index(ROW, 1)
 
-        return cls(name, columns, scan, columnar=True, scan_head=scan)
+        return cls(name, columns, scan, columnar=True, typed=True, scan_head=scan)
 
-    def column(self, name: str, flag: str) -> str:
-        """The column that an option names, if need be in another letter case."""
+    def find(self, name: str) -> str | None:
+        """The column of that name, if need be in another letter case."""
         if name in self.columns:
             return name
         alike = [column for column in self.columns if column.casefold() == name.strip().casefold()]
-        if len(alike) == 1:
-            return alike[0]
+        return alike[0] if len(alike) == 1 else None
+
+    def column(self, name: str, flag: str) -> str:
+        """The column that an option names."""
+        if found := self.find(name):
+            return found
         raise OptionError(
             f"{self.name!r} has no column {name!r} for {flag}.{suggestion(name, self.columns)} "
             f"{self.its_columns}"
@@ -118,14 +124,24 @@ class Table:
     def sample(self, column: str) -> pl.Series:
         """A column's first cells, by which its role is confirmed."""
         if column not in self._sampled:
-            singly = self.columnar and len(self._sampled) < _SAMPLED_SINGLY
             size = _REMOTE_SAMPLE_ROWS if self.remote else _SAMPLE_ROWS
-            head = self.head([column] if singly else self.columns, size)
-            self._sampled.update(head.rechunk().to_dict())
+            self._sampled.update(self.head(self._sampled_with(column), size).rechunk().to_dict())
         return self._sampled[column]
 
-    @property
+    def _sampled_with(self, column: str) -> Sequence[str]:
+        if (self.columnar or self.remote) and len(self._sampled) < _SAMPLED_SINGLY:
+            return [column]
+        if not self.remote:
+            return self.columns
+        # So many are a score for each class, and a query for each would be slow.
+        schema = self.every_row(self.columns).collect_schema()
+        return [name for name, dtype in schema.items() if name == column or dtype.is_float()]
+
+    @cached_property
     def sample_size(self) -> int:
+        if self.remote:
+            first = self.rows(self.columns[:1]).head(_REMOTE_SAMPLE_ROWS)
+            return int(self.fetch(first.select(nw.len())).item())
         return len(self.sample(self.columns[0])) if self.columns else 0
 
     @property
@@ -171,7 +187,9 @@ def table_of(name: str, frame: pl.LazyFrame, *, columnar: bool = False) -> Table
     """A table over a Polars frame, whose query planner drops the columns not asked for."""
     numbered = frame.with_row_index(ROW, 1)
     columns = tuple(frame.collect_schema().names())
-    return Table(name, columns, lambda wanted: numbered.select(ROW, *wanted), columnar=columnar)
+    return Table(
+        name, columns, lambda wanted: numbered.select(ROW, *wanted), columnar=columnar, typed=True
+    )
 
 
 def unique_names(header: Sequence[str | None]) -> list[str]:

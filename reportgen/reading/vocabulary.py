@@ -28,6 +28,12 @@ class Spellings:
     def labels(self) -> set[str]:
         return set(self.classes.values())
 
+    @property
+    def conventional_positive(self) -> str | None:
+        """The class of the label that is 1, yes or the like as it was written."""
+        classes = {self.written[text]: label for text, label in self.classes.items()}
+        return classes.get(spelling.conventional_positive(classes) or "")
+
     def place(self, *labels: str) -> str:
         wanted = set(labels)
         texts = [text for text, label in self.classes.items() if label in wanted]

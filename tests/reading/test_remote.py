@@ -113,6 +113,19 @@ def test_only_aggregates_and_a_small_sample_are_fetched(remote, frame, monkeypat
     assert max(sizes) <= 100
 
 
+def test_columns_with_no_role_are_never_fetched(remote, frame, monkeypatch):
+    fetched, fetch = set(), Table.fetch
+
+    def watched(table, query):
+        fetched.update((result := fetch(table, query)).columns)
+        return result
+
+    monkeypatch.setattr(Table, "fetch", watched)
+    private = frame.select(patient="site", phone="age", label="actual", p0=1 - pl.col("s"), p1="s")
+    assert tally_of(remote(private)).source.columns["score"] == ("p0", "p1")
+    assert fetched.isdisjoint({"patient", "phone"})
+
+
 def test_bad_values_are_refused(remote):
     frame = pl.DataFrame({"actual": [1, 0, 0], "score": [0.9, np.nan, 0.1], "w": [1, -1, 1]})
     assert "NaN" in refusal(remote(frame))

@@ -172,10 +172,11 @@ def _names_for_every_field(layout: _Layout, lines: Sequence[str], options: Optio
         return [*found, ""]
     start = layout.lines_read[layout.header.index]
     is_quoted = all(line.startswith('"') for line in lines[start - 1 : start + 1])
-    has_row_names = is_quoted and len({row[0] for row in body}) == len(body)
-    return (
-        ["", *found] if has_row_names or options.matrix else found
-    )  # As R's write.table saves them.
+    # R's write.table gives its row names no header. A comma too many is more likely a decimal one.
+    is_numbered = len(body) > 2 and all(row[0] == str(at) for at, row in enumerate(body, start=1))
+    are_names = is_quoted or (is_numbered and layout.separator != ",")
+    has_row_names = are_names and len({row[0] for row in body}) == len(body)
+    return ["", *found] if has_row_names or options.matrix else found
 
 
 def _find_fault(file: File, layout: _Layout, skipped: int, width: int) -> str | None:

@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from reportgen.options import Options
 from reportgen.reading import names
@@ -38,7 +39,18 @@ def find_header(rows: Sequence[Row], options: Options) -> Header:
     # A header may leave the corner above an index empty, and a row of data a label.
     enough = min(usual, 1 if options.no_header else max(2, (usual + 1) // 2))
     full = (index for index, row in top if len(row) >= width - 1 and filled_cells(row) >= enough)
-    return Header(next(full, used[0][0]), names_roles=False)
+    index = next(full, used[0][0])
+    if options.matrix and not options.no_header and _is_above_classes(rows[index:]):
+        index += 1
+    return Header(index, names_roles=False)
+
+
+def _is_above_classes(rows: Sequence[Row]) -> bool:
+    """Whether the first row only names the axes, as a pivot table's does."""
+    down = {row[0] for row in rows[2:] if filled_cells(row)}
+    if len(down) < 2 or not rows[1] or is_number(rows[1][0]):
+        return False
+    return down.isdisjoint(rows[0]) and down <= set(rows[1])
 
 
 def filled_cells(row: Row) -> int:
@@ -63,4 +75,9 @@ def title_choices(rows: Sequence[Row], header: Header) -> tuple[str, ...]:
 def column_names(row: Row, options: Options) -> list[str]:
     if options.no_header:
         return [str(position + 1) for position in range(len(row))]
-    return [cell.strip().strip('"') for cell in row]
+    cells = [cell.strip().strip('"') for cell in row]
+    named = [at for at, cell in enumerate(cells) if cell]
+    for at, end in pairwise([*named, len(cells)]):
+        if cells[at] == "distribution" and end > at + 1:  # Weka's one name for all its scores.
+            cells[at:end] = [f"distribution_{position}" for position in range(end - at)]
+    return cells

@@ -119,6 +119,8 @@ def _table_of_records(name: str, records: list[Any]) -> Table:
         raise InputError(f"{name!r} has no rows.")
     if isinstance(records[0], list):
         return _table_of_rows(name, range(1, len(records[0]) + 1), records)
+    if {*map(type, records)}.isdisjoint((dict, list)):
+        return table_of_columns(name, {"values": records})
     if {*map(type, records)} != {dict}:
         number = next(at for at, each in enumerate(records, 1) if not isinstance(each, dict))
         raise InputError(f"Item {number} of {name!r} is not a record with keys and values.")

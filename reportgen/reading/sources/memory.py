@@ -100,13 +100,15 @@ def series_of(name: str, values: Any) -> pl.Series:
         return _series_of_pandas(name, values)
     if hasattr(values, "__arrow_c_stream__") or hasattr(values, "__arrow_c_array__"):
         return pl.Series(name, values)
+    if isinstance(values, np.ma.MaskedArray):
+        return _series_of_objects(name, values.tolist())
     return _series_of_array(name, np.asarray(values))
 
 
 def _series_of_pandas(name: str, values: Any) -> pl.Series:
     if values.dtype.name == "category":
-        labels = [*values.cat.categories.astype(str), None]  # A missing value has the code -1.
-        return pl.Series(name, labels, pl.String).gather(values.cat.codes.to_numpy(np.int64))
+        labels = [*values.cat.categories.tolist(), None]  # A missing value has the code -1.
+        return _series_of_objects(name, labels).gather(values.cat.codes.to_numpy(np.int64))
     if getattr(values.dtype, "storage", None) == "pyarrow":
         return pl.Series(name, values)
     if isinstance(values.dtype, np.dtype) and values.dtype.kind != "O":
@@ -127,6 +129,8 @@ def _series_of_array(name: str, array: NDArray[Any]) -> pl.Series:
 
 def _series_of_objects(name: str, values: Sequence[Any]) -> pl.Series:
     kinds = {*map(type, values)} - {type(None)}
+    if (pandas := dependencies.get_pandas()) and type(pandas.NA) in kinds:
+        return _series_of_objects(name, [None if each is pandas.NA else each for each in values])
     if kinds <= {int, float} and float in kinds:
         return pl.Series(name, values, pl.Float64).fill_nan(None)
     if len(kinds) <= 1 and kinds <= _PLAIN_TYPES:
@@ -148,6 +152,8 @@ def _text_of(value: Any) -> str | None:
     """A value among others of another type, which Polars would coerce or refuse."""
     if value is None or (isinstance(value, float | np.floating) and math.isnan(value)):
         return None
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
     if isinstance(value, bool):
         return str(value).lower()  # As Polars spells it.
     if isinstance(value, list | tuple | set | frozenset | np.ndarray):

@@ -16,7 +16,9 @@ def open_remote(frame: nw.LazyFrame[Any]) -> Table:
         if is_spark:
             frame = nw.from_native(_without_vectors(frame.to_native()))
         columns = tuple(frame.collect_schema().names())
-    return Table(name, columns, lambda wanted: frame.select(*wanted).to_native(), remote=True)
+    return Table(
+        name, columns, lambda wanted: frame.select(*wanted).to_native(), remote=True, typed=True
+    )
 
 
 def _without_vectors(frame: Any) -> Any:
