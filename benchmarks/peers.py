@@ -39,6 +39,8 @@ RACES = [
     Race(Shape(1_000_000), "html", "scikit-learn", 3),
     Race(Shape(1_000_000), "html", "Evidently", 8),
     Race(Shape(10_000_000), "html", "PyCM", 8),
+    # PyCM's time depends on the type of the labels, so it gets both.
+    Race(Shape(10_000_000, label_length=8), "html", "PyCM", 8),
     Race(Shape(50_000, classes=1000), "html", "PyCM", 10),
 ]
 
@@ -67,7 +69,8 @@ def main() -> None:
         ratio = theirs.seconds / ours.seconds
         print_row(
             [
-                f"{race.shape.rows:,} rows, {race.shape.classes:,} classes",
+                f"{race.shape.rows:,} rows, {race.shape.classes:,} classes"
+                + ", text labels" * bool(race.shape.label_length),
                 race.output.upper(),
                 *ours.cells(),
                 race.peer,

@@ -1,7 +1,7 @@
 """Evaluate, compare and save: the one path that the command line and Python callers share."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -37,25 +37,15 @@ class _Saveable:
         `look` takes the presentation options, such as title and paper. Returns notes on the
         document, such as the sections that a card leaves out.
         """
-        outputs = self._outputs(document, look)
-        files = outputs.files([Path(path) for path in paths])
-        write_all(files, [*self.inputs, *_named_files(outputs.options)])
-        return tuple(outputs.notes)
+        if not paths and not look.get("figures"):
+            raise OptionError("Name a file to save, such as 'report.html'.")
+        return write(self, [Path(path) for path in paths], document, look)
 
     def render(self, format: str = "html", *, document: str | None = None, **look: Any) -> bytes:
         """The bytes that `save` would write. Markdown comes without its figures."""
         if format not in FORMATS:
             raise OptionError(f"There is no format {format!r}. Use one of {listing(FORMATS)}.")
-        return self._outputs(document, look).content(format)
-
-    def _outputs(self, document: str | None, look: Mapping[str, Any]) -> Outputs:
-        if document is not None and document not in self.documents:
-            raise OptionError(f"There is no document {document!r}. Use {listing(self.documents)}.")
-        options = self.options.updated(look)
-        if too_late := [name for name in look if SPECS[name].group != LOOK]:
-            raise OptionError(f"{too_late[0]} changes the results. Give it when you evaluate.")
-        assert isinstance(self, Evaluation | Comparison)
-        return Outputs(self, document or self.documents[0], options)
+        return _outputs(self, document, look).content(format)
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles out of the notebook, and the notebook's out of it.
@@ -105,7 +95,9 @@ def evaluate(data: Any = None, *, config: StrPath | None = None, **options: Any)
     """
     checked, arrays = _split(options, config, has_table=data is not None)
     check_options(checked, comparing=False, sliced=bool(checked.by) or "by" in arrays)
-    result = Result(reading.read(data, checked, arrays), checked, _input_files([data], checked))
+    result = Result(
+        reading.read(data, checked, arrays), checked, _input_files([data, config], checked)
+    )
     result.requirements  # noqa: B018  A rule that cannot apply is refused now, not at first use.
     return result
 
@@ -123,7 +115,7 @@ def compare(*data: Any, config: StrPath | None = None, **options: Any) -> Compar
         inputs = data[0]
     models = reading.read_models(inputs, checked, arrays)
     sources = inputs.values() if isinstance(inputs, Mapping) else inputs
-    result = ComparisonResult(models, checked, _input_files(sources, checked))
+    result = ComparisonResult(models, checked, _input_files([*sources, config], checked))
     result.requirements  # noqa: B018
     return result
 
@@ -140,6 +132,33 @@ def init(path: StrPath = "model.toml") -> None:
     if os.path.lexists(path):
         raise OutputError(f"{str(path)!r} exists already, and is left as it is. Name another file.")
     write_all({Path(path): about_template().encode()})
+
+
+def write(
+    result: _Saveable,
+    paths: list[Path],
+    document: str | None,
+    look: Mapping[str, Any] | None = None,
+    stream: tuple[str, Callable[[bytes], None]] | None = None,
+) -> tuple[str, ...]:
+    """`save`, and with `stream` also hand the document to a function, in that format."""
+    outputs = _outputs(result, document, look or {})
+    files = outputs.files(paths)
+    if stream:
+        format, send = stream
+        send(outputs.content(format))
+    write_all(files, [*result.inputs, *_named_files(outputs.options)])
+    return tuple(outputs.notes)
+
+
+def _outputs(result: _Saveable, document: str | None, look: Mapping[str, Any]) -> Outputs:
+    if document is not None and document not in result.documents:
+        raise OptionError(f"There is no document {document!r}. Use {listing(result.documents)}.")
+    options = result.options.updated(look)
+    if too_late := [name for name in look if SPECS[name].group != LOOK]:
+        raise OptionError(f"{too_late[0]} changes the results. Give it when you evaluate.")
+    assert isinstance(result, Evaluation | Comparison)
+    return Outputs(result, document or result.documents[0], options)
 
 
 def check_outputs(paths: Sequence[Path], data: Iterable[Any], options: Options) -> None:

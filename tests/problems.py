@@ -21,7 +21,10 @@ def class_names(rng, classes, length):
 
 
 def columns(seed, classes, length=6, scale=1, undefined=False, slices=0, scores=False):
-    """Arrays for `evaluate`. With `undefined`, the first class is never predicted."""
+    """Arrays for `evaluate`. With `undefined` the first class is never predicted.
+
+    `scale` multiplies the counts, or below 1 gives weights of that size.
+    """
     rng = np.random.default_rng(seed)
     names = np.array(class_names(rng, classes, length))
     size = max(120, 12 * classes)
@@ -36,6 +39,8 @@ def columns(seed, classes, length=6, scale=1, undefined=False, slices=0, scores=
         "count": rng.integers(1, 3, size) * scale,
         "labels": list(names),
     }
+    if scale < 1:
+        given["weight"] = given.pop("count") * rng.random(size)
     if scores:
         given["score"] = np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True)
     if slices:

@@ -30,8 +30,12 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except ReportgenError as error:
             raise _Refusal(str(error)) from error
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except Exception as error:
+            # Python would exit with 1, which here means that a requirement failed.
+            raise _Refusal(f"reportgen could not go on: {error!r}.") from error
         except KeyboardInterrupt:
-            # Click would exit with 1, which here means that a requirement failed.
             click.echo("Interrupted.", err=True)
             sys.exit(_INTERRUPTED)
 

@@ -1,5 +1,6 @@
 """One run of a command: options in, files and messages out."""
 
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -22,6 +23,8 @@ def run(document: str, inputs: Sequence[str], given: dict[str, Any]) -> None:
     given = {name: value for name, value in given.items() if value not in (None, ())}
     config = given.pop("config", None)
     configured, call = load_config(Path(config)) if config else (Options(), {})
+    if given.get("output") and STANDARD_OUTPUT not in given["output"]:
+        call.pop("format", None)
     outputs, format = _outputs(
         document,
         given.pop("output", None) or call.get("output", ()),
@@ -35,17 +38,14 @@ def run(document: str, inputs: Sequence[str], given: dict[str, Any]) -> None:
     with _pdf_process(has_pdf), Progress("Reading") as progress:
         from reportgen import api
 
-        api.check_outputs(files, inputs, options)
+        api.check_outputs(files, [*inputs, config], options)
         result = (api.compare if document == "compare" else api.evaluate)(
             *inputs, **options.changed()
         )
         progress.stage = "Measuring"
         summary = repr(result)
         progress.stage = "Writing"
-        printed = result.render(format, document=document) if format else None
-        notes = result.save(*files, document=document)
-    if printed:
-        _print(printed)
+        notes = api.write(result, files, document, stream=(format, _print) if format else None)
     click.echo("\n".join([summary, *(f"Note: {note}" for note in notes)]), err=True)
     if files:
         click.echo(f"Wrote {', '.join(map(click.format_filename, files))}", err=True)
@@ -72,6 +72,8 @@ def _outputs(
         raise OptionError(f"--format {error}, not {format!r}.") from None
     outputs = list(dict.fromkeys(names)) or [f"{document}.{format or 'html'}"]
     if STANDARD_OUTPUT not in outputs:
+        if format and not any(name.lower().endswith(f".{format}") for name in outputs):
+            raise OptionError(f"--format is for -o -. For a file, end its name in .{format}.")
         return outputs, None
     if not format:
         raise OptionError("Standard output has no extension. Add --format json, md, html or pdf.")
@@ -93,6 +95,7 @@ def _print(content: bytes) -> None:
     try:
         click.echo(content, nl=False)
     except BrokenPipeError:
-        raise  # Click ends quietly when the reader has had enough.
+        # The reader has had enough. Python would try the rest again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         raise OutputError(f"Cannot write to standard output: {error.strerror}.") from None

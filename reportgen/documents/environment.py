@@ -14,7 +14,7 @@ from reportgen.bundled import TEMPLATES
 from reportgen.documents.card.prose import prose_html, prose_markdown
 from reportgen.errors import OutputError
 from reportgen.evaluation import numbers
-from reportgen.evaluation.names import CLOSE, OPEN, plain, printable
+from reportgen.evaluation.names import CLOSE, OPEN, printable
 from reportgen.figures.palette import THEME
 from reportgen.version import __version__
 
@@ -48,7 +48,6 @@ def _new_environment(loader: jinja2.BaseLoader) -> jinja2.Environment:
     )
     environment.filters.update(
         sentence=sentence,
-        plain=plain,
         printable=printable,
         css_string=css_string,
         amount=numbers.amount,

@@ -3,6 +3,7 @@
 Fractions are spans, not MathML, which WeasyPrint prints as run-together text.
 """
 
+import math
 from collections.abc import Callable
 
 from markupsafe import Markup
@@ -27,7 +28,7 @@ def by_count(outcomes: Outcomes[float], write: Callable[[float], str] = numbers.
             return write(number)
         if isinstance(leaf.meaning, Constant):
             return f"{number:g}"
-        return numbers.decimal(number) if number == number else numbers.UNDEFINED
+        return numbers.UNDEFINED if math.isnan(number) else numbers.significant(number)
 
     return put_in
 

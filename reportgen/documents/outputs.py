@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from reportgen.documents import pdf
 from reportgen.documents.glyphs import missing_font
 from reportgen.documents.views.page import Page
-from reportgen.errors import OptionError, OutputError
+from reportgen.errors import OptionError, OutputError, listing
 from reportgen.evaluation.comparison import Comparison
 from reportgen.evaluation.record import comparison_record, evaluation_record
 from reportgen.evaluation.results import Evaluation
@@ -104,15 +104,26 @@ class Outputs:
         return page
 
     def _markdown(self, page: "Written", target: Path | None) -> bytes:
+        from reportgen.documents.card.update import START, earlier_names, updated_card
         from reportgen.documents.markdown import as_markdown
 
         body, view = as_markdown(page.html), page.view
+        existing = _existing(target)
         if self.document != "card":
+            if existing and START.encode() in existing:
+                raise OutputError(
+                    f"{str(target)!r} is a model card, and would be lost. "
+                    "Update it with reportgen card, or choose another path."
+                )
             return body.encode()
-        from reportgen.documents.card.update import updated_card
-
         metadata = {"license": view.about.license} if view.about.license else {}
-        return updated_card(_existing(target), body, view.entry, metadata, str(target))
+        card = updated_card(existing, body, view.entry, metadata, str(target))
+        if names := earlier_names(card, view.entry):
+            self.notes[
+                f"The model-index also holds results written under {listing(names)}. Remove them "
+                "if they are out of date, and keep one name with --about or --title."
+            ] = None
+        return card
 
     def _markdown_files(self, target: Path) -> dict[Path, bytes]:
         from reportgen.figures.painting import as_svg

@@ -72,10 +72,16 @@ class Comparison(Lazy):
         if rule.scope != "delta":
             return model.check(rule, name)
         differences: Mapping[str, Any] = self.comparisons[name].differences
-        if (index := class_index(rule, model.tally)) is not None:
+        index = class_index(rule, model.tally)
+        if index is not None and (index > 0 or model.positive is None):
             joint = _against_rest(self.tallies.pairings[name].joint, index)
             differences = paired.differences(joint, model.settings)
-        return judge(rule, {"": estimate_for(rule, differences)}, name)
+        of_both = {
+            key: each
+            for key, each in model.metrics.items()
+            if key in self.models[self.baseline].metrics
+        }
+        return judge(rule, {"": estimate_for(rule, differences, of_both)}, name)
 
 
 def _against_rest(joint: Joint, index: int) -> Joint:

@@ -20,7 +20,7 @@ def error_total(matrix: Matrix) -> float:
 
 
 def majority_class(matrix: Matrix) -> int:
-    return int(np.argmax(matrix.outcomes.tp + matrix.outcomes.fn))
+    return int(np.argmax(matrix.support))
 
 
 def mix_ups(matrix: Matrix, most: int) -> list[MixUp]:

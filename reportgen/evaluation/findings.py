@@ -4,17 +4,18 @@ from collections.abc import Iterator
 
 from reportgen.evaluation import numbers
 from reportgen.evaluation.confusions import error_total, majority_class, mix_ups, weakest_classes
-from reportgen.evaluation.names import abridged, joined, named
+from reportgen.evaluation.names import abridged, class_named, joined, named
 from reportgen.evaluation.numbers import amount, counted, percent
 from reportgen.evaluation.results import Evaluation
 from reportgen.reading.tally import NO_ANSWER
+from reportgen.stats.arrays import divide
 from reportgen.stats.estimate import Estimate
 
 FEW_SAMPLES = 10
 
 
 def findings(evaluation: Evaluation) -> tuple[str, ...]:
-    names = [named(name) for name in abridged([*evaluation.labels, NO_ANSWER])]
+    names = [class_named(name) for name in abridged([*evaluation.labels, NO_ANSWER])]
     by_class = _many_classes if evaluation.positive is None else _two_classes
     return (
         *_reversed(evaluation),
@@ -29,19 +30,20 @@ def _below(estimate: Estimate, limit: float | None) -> bool:
     return estimate.high is not None and limit is not None and estimate.high < limit
 
 
+def _part(evaluation: Evaluation, part: float, whole: float) -> str:
+    if evaluation.matrix.is_weighted:
+        return f"{percent(part / whole)} of the weight"
+    return f"{amount(part)} of the {counted(whole, 'sample')}"
+
+
 def _reversed(evaluation: Evaluation) -> Iterator[str]:
     metrics = evaluation.metrics
     if _below(metrics["mcc"], 0):
-        if evaluation.positive is None:
-            yield (
-                "The predictions agree with the labels less than chance would. "
-                "Check that both columns name the classes in the same way."
-            )
-        else:
-            yield (
-                "The labels look reversed: the predictions do worse than chance. "
-                "Check that both columns name the classes in the same way."
-            )
+        looks = "look mixed up" if evaluation.positive is None else "look reversed"
+        yield (
+            f"The labels {looks}: the predictions do worse than chance. "
+            "Check that both columns name the classes in the same way."
+        )
     elif "roc_auc" in metrics and _below(metrics["roc_auc"], 0.5):
         yield "The scores rank worse than chance. Check which class they belong to."
 
@@ -50,7 +52,10 @@ def _baseline(evaluation: Evaluation, names: list[str]) -> Iterator[str]:
     accuracy, baseline = (evaluation.metrics[name] for name in ("accuracy", "no_information_rate"))
     majority = names[majority_class(evaluation.matrix)]
     if baseline.value is None or baseline.value == 1:
-        yield f"Every sample is {majority}, so the data cannot show how other classes are treated."
+        yield (
+            f"Every sample is {majority}, and {percent(accuracy.value or 0)} are called so. "
+            "The data cannot show how other classes are treated."
+        )
         return
     always = f"always predicting {majority}, which would score {percent(baseline.value)}"
     if baseline.p is not None and baseline.p < 1 - evaluation.options.confidence:
@@ -66,9 +71,8 @@ def _two_classes(evaluation: Evaluation, names: list[str]) -> Iterator[str]:
     tp, fn, fp, tn = evaluation.matrix.outcomes_of(0)
     if tp + fn and tn + fp:
         yield (
-            f"The model finds {amount(tp)} of {amount(tp + fn)} {names[0]}, and raises "
-            f"{counted(fp, 'false alarm') if fp else 'no false alarm'} among "
-            f"{amount(tn + fp)} {names[1]}."
+            f"The model finds {_part(evaluation, tp, tp + fn)} of {names[0]}, and raises a false "
+            f"alarm on {_part(evaluation, fp, tn + fp)} of {names[1]}."
         )
     rates = [evaluation.metrics[name] for name in ("recall", "specificity")]
     for weak, strong in ((0, 1), (1, 0)):
@@ -90,7 +94,9 @@ def _many_classes(evaluation: Evaluation, names: list[str]) -> Iterator[str]:
     if others:
         recall = [result.metrics["recall"] for result in evaluation.classes.values()]
         tp, fn, _, _ = matrix.outcomes_of(weakest)
-        found = f"{amount(tp)} of {amount(tp + fn)} ({percent(tp / (tp + fn))})"
+        found = percent(tp / (tp + fn))
+        if not matrix.is_weighted:
+            found = f"{amount(tp)} of {amount(tp + fn)} ({found})"
         rivals = sum(not _below(recall[weakest], recall[other].low) for other in others)
         if rivals:
             yield (
@@ -103,15 +109,12 @@ def _many_classes(evaluation: Evaluation, names: list[str]) -> Iterator[str]:
     share = sum(mix_up.samples for mix_up in largest) / errors
     if len(largest) == 2 and share >= 0.25 and largest[1].samples > errors / evaluation.rows.used:
         pairs = joined(f"{names[each.actual]} as {names[each.predicted]}" for each in largest)
-        yield f"Two mix-ups, {pairs}, make {percent(share)} of the {amount(errors)} errors."
+        whole = "weight of the" if matrix.is_weighted else amount(errors)
+        yield f"Two mix-ups, {pairs}, make {percent(share)} of the {whole} errors."
 
 
 def _slices(evaluation: Evaluation) -> Iterator[str]:
-    parts = {
-        f"{column} = {name}": part
-        for column, by in evaluation.slices.items()
-        for name, part in by.items()
-    }
+    parts = evaluation.named_slices
     worse = {name: part for name, part in parts.items() if part.worse_in}
     allowing = f"allowing for the {len(parts):,} slices tested"
     if worse:
@@ -126,12 +129,13 @@ def _slices(evaluation: Evaluation) -> Iterator[str]:
 
 
 def _too_few(evaluation: Evaluation, names: list[str]) -> Iterator[str]:
-    if evaluation.matrix.square is not None:
-        return
-    support = evaluation.matrix.outcomes.tp + evaluation.matrix.outcomes.fn
+    matrix = evaluation.matrix
+    squares = matrix.outcome_squares.tp + matrix.outcome_squares.fn
+    support = (matrix.support * divide(matrix.support, squares, 0)).round(6)
     few = [names[index] for index, size in enumerate(support) if 0 < size < FEW_SAMPLES]
     if few:
+        each, weights = " each" * (len(few) > 1), ", allowing for weights" * matrix.is_weighted
         yield (
             f"There are too few samples of {joined(few, 3)} to tell much: "
-            f"under {FEW_SAMPLES}{' each' if len(few) > 1 else ''}."
+            f"under {FEW_SAMPLES}{each}{weights}."
         )

@@ -20,10 +20,12 @@ def headline_ids(evaluation: Evaluation) -> list[str]:
 def subject(evaluation: Evaluation, noun: str = "prediction") -> str:
     """How much was evaluated, and the positive class and threshold."""
     size = numbers.counted(evaluation.rows.used, noun)
-    if evaluation.matrix.square is not None:
+    if evaluation.matrix.is_weighted:
         size += ", weighted,"
     if evaluation.positive is None:
         return f"{size} in {numbers.counted(len(evaluation.labels), 'class', 'classes')}."
+    if evaluation.labels == ("positive", "negative"):
+        return f"{size} in two classes."
     positive, negative = map(named, abridged(evaluation.labels))
     return f"{size} in two classes. Positive is {positive}; negative is {negative}."
 

@@ -25,6 +25,11 @@ def named(name: str) -> str:
     return f"{OPEN}{printable(name)}{CLOSE}"
 
 
+def class_named(label: str) -> str:
+    """A label such as 1 would pass for a count in a sentence."""
+    return f"class {named(label)}" if label.lstrip("+-")[:1].isdigit() else named(label)
+
+
 def plain(sentence: str) -> str:
     return sentence.replace(OPEN, "").replace(CLOSE, "")
 

@@ -25,6 +25,8 @@ def _cautions(evaluation: Evaluation) -> Iterator[str]:
             f"The threshold gives the best {THRESHOLD_RULES[tally.threshold.rule]} on this very "
             "data, so the results are optimistic. Confirm it on other data."
         )
+    if evaluation.matrix.is_weighted:
+        yield "Counts are sums of weights. Intervals use the effective number of samples."
     if is_rough(evaluation.matrix):
         yield ROUGH
     tp, fn, fp, _ = evaluation.matrix.outcomes

@@ -1,7 +1,7 @@
 """Numbers as people read them. Rounding never turns another value into 0 or 1."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
@@ -40,29 +40,34 @@ def decimal(number: float, *, finer: int = 0) -> str:
     return f"{number:.2e}" if abs(number) >= 1e9 else _honest(number, 0, places + finer, 5)
 
 
+def significant(number: float) -> str:
+    """With three digits that count, however small it is."""
+    return f"{number:.3g}" if 0 < number < 0.1 else decimal(number)
+
+
 def amount(count: float) -> str:
     """A count of samples, or a sum of weights."""
-    if float(count).is_integer() or abs(count) >= 1000:
-        return f"{count:,.0f}"
-    return f"{count:.4g}"
+    if abs(count) >= 1e16:
+        return f"{count:.3g}"
+    return f"{count:,.0f}" if float(count).is_integer() or abs(count) >= 1000 else f"{count:.4g}"
 
 
 def compact(count: float) -> str:
-    """A count in at most five characters, for a cell with no room."""
-    if count < 1000:
-        return f"{count:.0f}" if count >= 100 else f"{count:.{3 if count >= 1 else 2}g}"
+    """A count in about five characters, for a place with no room."""
     short = float(f"{count:.3g}")
-    power = min(int(math.log10(short)) // 3, 4)
-    return f"{short / 1000**power:.3g}{' kMBT'[power]}"
+    if 1000 <= short < 1e15:
+        power = int(math.log10(short)) // 3
+        return f"{short / 1000**power:.3g}{'kMBT'[power - 1]}"
+    return f"{short:.3g}" if 0.1 <= short < 1000 else f"{count:.2g}".replace("e-0", "e-")
+
+
+def writer(counts: Iterable[float], characters: int) -> Callable[[float], str]:
+    """One form for all these counts: in full where the longest is short enough."""
+    return amount if all(len(amount(count)) <= characters for count in counts) else compact
 
 
 def signed(change: float, write: Callable[[float], str] = amount) -> str:
     return ("−" if change < 0 else "+" if change > 0 else "") + write(abs(change))
-
-
-def within(count: float, characters: int) -> str:
-    """In full where that is short enough."""
-    return full if len(full := amount(count)) <= characters else compact(count)
 
 
 def counted(count: float, noun: str, plural: str = "") -> str:
@@ -79,7 +84,7 @@ def p_value(p: float) -> str:
 
 
 def level(confidence: float) -> str:
-    return f"{confidence * 100:.10g}%"
+    return f"{Decimal(repr(confidence)).scaleb(2):f}%"
 
 
 def value(metric: Metric, number: float | None, finer: int = 0) -> str:
@@ -95,15 +100,26 @@ def difference(metric: Metric, number: float | None, unit: str = " points") -> s
     return size if number == 0 else ("+" if number > 0 else "−") + size
 
 
-def interval(metric: Metric, estimate: Estimate) -> str:
+def estimated(metric: Metric, estimate: Estimate) -> tuple[str, str]:
+    """The value and its interval, with more places where a narrow one would look like a point."""
     if estimate.low is None:
-        return ""
-    # Up to two more places, so that a narrow interval does not look like a point.
+        return value(metric, estimate.value), ""
     for finer in range(3):
         low, high = (value(metric, end, finer) for end in (estimate.low, estimate.high))
         if low != high:
             break
-    return f"{low} – {high}"
+    return value(metric, estimate.value, finer), f"{low} – {high}"
+
+
+def remark(estimate: Estimate) -> str:
+    """Why there is no value, or no interval."""
+    return f"no interval: {estimate.no_interval}" if estimate.no_interval else estimate.reason or ""
+
+
+def with_interval(metric: Metric, estimate: Estimate) -> str:
+    shown, interval = estimated(metric, estimate)
+    beside = interval or remark(estimate)
+    return f"{shown} ({beside})" if beside else shown
 
 
 def difference_interval(metric: Metric, estimate: Estimate) -> str:

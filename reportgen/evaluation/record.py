@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.evaluation.comparison import Comparison
+from reportgen.evaluation.consequences import consequences
 from reportgen.evaluation.findings import findings
 from reportgen.evaluation.names import plain
 from reportgen.evaluation.notes import notes
@@ -60,7 +61,9 @@ def evaluation_record(evaluation: Evaluation, checked: Sequence[Requirement] = (
         "requirements": [
             _requirement(requirement) for requirement in (checked or evaluation.requirements)
         ],
-        "findings": [plain(finding) for finding in findings(evaluation)],
+        "findings": [
+            plain(finding) for finding in (*findings(evaluation), *consequences(evaluation))
+        ],
         "notes": [plain(note) for note in notes(evaluation)],
         "source": {
             **_source(tally.source),

@@ -59,17 +59,31 @@ def _depends_on_positive(rule: Rule, tally: Tally) -> bool:
     return bool(abs(as_given - swapped) > 1e-9)
 
 
-def estimate_for(rule: Rule, metrics: Mapping[str, Estimate]) -> Estimate:
-    """The rule's metric among these. Refuses one that data of this kind can never have."""
+def estimate_for(
+    rule: Rule, metrics: Mapping[str, Estimate], overall: Mapping[str, Estimate]
+) -> Estimate:
+    """The rule's metric among these, given the model's overall ones.
+
+    A score metric that the model lacks is undefined. One that is never measured so is refused.
+    """
     metric = rule.metric
     if metric.id in metrics:
         return metrics[metric.id]
     if metric in SCORE_METRICS:
         if rule.scope == "worst":
             raise refusal(rule.text, "slices have count metrics only.")
-        return Estimate(None, reason="there are no scores that give it")
+        if metric.id not in overall:
+            return Estimate(None, reason="there are no scores that give it")
+        if rule.scope == "delta":
+            raise refusal(
+                rule.text,
+                "only ROC AUC, average precision, log loss and the Brier score of two classes "
+                "have a paired difference. Set a limit on the metric itself.",
+            )
     if rule.label is not None:
-        raise refusal(rule.text, f"{metric.id} is not measured per class. Leave out the class.")
+        raise refusal(
+            rule.text, f"{metric.id} is not measured for that class. Leave out the class."
+        )
     average = f", macro_{metric.id}" if f"macro_{metric.id}" in metrics else ""
     raise refusal(
         rule.text,

@@ -39,9 +39,9 @@ class Metrics(Mapping[str, Estimate]):
 
     def __getitem__(self, name: str) -> Estimate:
         for part in self._parts:
-            if name in part:
-                return part[name]
-        if (metric_id := resolve(name)) and metric_id != name:
+            if estimate := part.get(name):
+                return estimate
+        if (metric_id := resolve(str(name))) and metric_id != name:
             return self[metric_id]
         raise KeyError(name)
 
@@ -147,9 +147,13 @@ class Evaluation(Lazy):
         """Each class against the rest."""
         counted = measure_classes(self.matrix, self.settings)
         scores = self.tally.scores
-        many = scores and self.positive is None
-        scored = measure_class_scores(scores, self.settings) if scores and many else {}
-        support = (self.matrix.outcomes.tp + self.matrix.outcomes.fn).tolist()
+        if self.ranking:
+            # The positive class's are the overall ones, and ROC AUC is the same from either side.
+            auc = {"roc_auc": self.metrics["roc_auc"]}
+            scored = {0: auc | {"average_precision": self.metrics["average_precision"]}, 1: auc}
+        else:
+            scored = measure_class_scores(scores, self.settings) if scores else {}
+        support = self.matrix.support.tolist()
         return frozen(
             {
                 label: ClassResult(support[index], Metrics(counted[index], scored.get(index, {})))
@@ -178,6 +182,15 @@ class Evaluation(Lazy):
                 }
             )
         return frozen(results)
+
+    @property
+    def named_slices(self) -> dict[str, SliceResult]:
+        """Every column's slices, under names such as `site = north`."""
+        return {
+            f"{column} = {name}": part
+            for column, by in self.slices.items()
+            for name, part in by.items()
+        }
 
     @cached_property
     def gaps(self) -> Mapping[str, Mapping[str, Gap]]:
@@ -220,18 +233,14 @@ class Evaluation(Lazy):
         index = class_index(rule, self.tally)
         if rule.scope != "worst":
             metrics = self.metrics if index is None else self.classes[self.labels[index]].metrics
-            return judge(rule, {"": estimate_for(rule, metrics)}, model)
-        parts = {
-            f"{column} = {name}": part
-            for column, by in self.slices.items()
-            for name, part in by.items()
-        }
+            return judge(rule, {"": estimate_for(rule, metrics, self.metrics)}, model)
+        parts = self.named_slices
         measured: Sequence[Mapping[str, Estimate]] = (
             [part.metrics for part in parts.values()]
             if index is None
             else [measure_classes(part.matrix, self.settings)[index] for part in parts.values()]
         )
-        estimates = (estimate_for(rule, metrics) for metrics in measured)
+        estimates = (estimate_for(rule, metrics, self.metrics) for metrics in measured)
         return judge(rule, dict(zip(parts, estimates, strict=True)), model)
 
     def weakest_against_rest(self) -> Self:
@@ -239,7 +248,7 @@ class Evaluation(Lazy):
         if self.positive is not None:
             return self
         index = weakest_classes(self.matrix)[0]
-        label, scores = self.labels[index], self.tally.scores
+        label, scores, full = self.labels[index], self.tally.scores, self.matrix
         if scores and index in scores.rankings:
             # One class's ranking may be merged, which keeps its curves but not its calibration.
             scores = Scores({0: scores.rankings[index]}, False, bin_width=scores.bin_width)
@@ -248,7 +257,10 @@ class Evaluation(Lazy):
         tally = replace(
             self.tally,
             labels=(label, f"not {label}"),
-            matrix=self.matrix.against_rest(index),
+            # As in `classes`, another class with no answer was not taken for this one.
+            matrix=Matrix.of(
+                2, full.actual != index, full.predicted != index, full.count, full.square
+            ),
             all_classes=Classes(self.labels, self.matrix),
             slices={},
             scores=scores,

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from reportgen.errors import OptionError, suggestion
 from reportgen.options import Options
 from reportgen.stats.catalogue import CATALOGUE, resolve
+from reportgen.stats.matrix_metrics import ORDINAL_IDS
 from reportgen.stats.metric import Metric
 
 _RULE = re.compile(
@@ -53,7 +54,7 @@ def parse_rules(options: Options, *, comparing: bool, sliced: bool) -> tuple[Rul
             raise refusal(rule.text, "worst is taken over slices. Add --by COL.")
         if rule.metric.id == "fbeta" and options.beta is None:
             raise refusal(rule.text, "F-beta needs its weight. Add --beta B.")
-        if rule.metric.id in ("linear_kappa", "quadratic_kappa") and not options.ordinal:
+        if rule.metric.id in ORDINAL_IDS and not options.ordinal:
             raise refusal(rule.text, "weighted kappa needs ordered classes. Add --ordinal.")
     return rules
 
@@ -72,6 +73,8 @@ def _parse(text: str) -> Rule:
     )
     scope = words.pop(0) if has_scope else None
     name, bound = words[0], words[1] if len(words) > 1 else None
+    if name.casefold() in _SCOPES:
+        raise refusal(text, "a rule takes worst or delta, not both.")
     metric = _metric(text, name)
     rule = Rule(
         text=text,

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from reportgen.evaluation import headline, notes, numbers
 from reportgen.evaluation.comparison import Comparison
+from reportgen.evaluation.consequences import consequences
 from reportgen.evaluation.names import plain, printable
 from reportgen.evaluation.requirements import Requirement
 from reportgen.evaluation.results import Evaluation
@@ -16,6 +17,7 @@ def of_evaluation(evaluation: Evaluation) -> str:
         f"{source}: {headline.subject(evaluation)} {headline.threshold_in_use(evaluation)}".strip(),
         *notes.reading(evaluation.tally),
         *_metrics(evaluation),
+        *consequences(evaluation),
         *_closing(notes.notes(evaluation), evaluation.requirements),
     ]
     return plain("\n".join(lines))
@@ -27,6 +29,7 @@ def of_comparison(comparison: Comparison) -> str:
         f"{len(comparison.models)} models on the same {subject}",
         *notes.reading_models(comparison),
         *(f"  {sentence}" for verdict in verdicts(comparison).values() for sentence in verdict),
+        *notes.of_models(comparison, consequences),
         *_closing(notes.of_models(comparison, notes.notes), comparison.requirements),
     ]
     return plain("\n".join(lines))
@@ -37,14 +40,17 @@ def _metrics(evaluation: Evaluation) -> Iterator[str]:
     width = max(len(metric.name) for metric in metrics)
     for metric in metrics:
         estimate = evaluation.metrics[metric.id]
-        beside = estimate.reason or numbers.interval(metric, estimate)
-        value = numbers.value(metric, estimate.value)
+        value, interval = numbers.estimated(metric, estimate)
+        beside = interval or numbers.remark(estimate)
         yield f"  {metric.name:{width}} {value:>9}  {beside and f'({beside})'}".rstrip()
 
 
 def _closing(cautions: Iterable[str], requirements: Iterable[Requirement]) -> Iterator[str]:
     yield from (f"Note: {caution}" for caution in cautions)
-    for each in requirements:
-        model = f" for {printable(each.model)}" if each.model else ""
-        outcome = "Passed" if each.passed else "FAILED"
-        yield f"{outcome}: {printable(each.rule)}{model} ({each.detail})"
+    yield from map(outcome, requirements)
+
+
+def outcome(requirement: Requirement) -> str:
+    model = f" for {printable(requirement.model)}" if requirement.model else ""
+    verdict = "Passed" if requirement.passed else "FAILED"
+    return f"{verdict}: {printable(requirement.rule)}{model} ({requirement.detail})"

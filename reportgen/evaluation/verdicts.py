@@ -22,7 +22,8 @@ def verdicts(comparison: Comparison) -> dict[str, tuple[str, ...]]:
 def _verdict(
     comparison: Comparison, contrast: Contrast, model: str, baseline: str, alpha: float
 ) -> Iterator[str]:
-    metric = comparison.models[comparison.baseline].metric
+    evaluation = comparison.models[comparison.baseline]
+    metric = evaluation.metric
     gain = contrast.fixed - contrast.broken
     accuracy = 0 if contrast.mcnemar_p >= alpha else 1 if gain > 0 else -1
     auc = contrast.differences.get("roc_auc")
@@ -36,8 +37,11 @@ def _verdict(
     yield _answer(model, baseline, accuracy, ranking, joined(places, 3))
     if contrast.fixed or contrast.broken:
         change = numbers.difference(metric("accuracy"), contrast.differences["accuracy"].value)
+        fixed = counted(contrast.fixed, "sample")
+        if evaluation.matrix.is_weighted:
+            fixed = f"a weight of {amount(contrast.fixed)}"
         yield (
-            f"It fixes {counted(contrast.fixed, 'sample')} and breaks {amount(contrast.broken)}, "
+            f"It fixes {fixed} and breaks {amount(contrast.broken)}, "
             f"which changes accuracy by {change} (exact McNemar test, "
             f"{p_value(contrast.mcnemar_p)})."
         )
@@ -49,20 +53,20 @@ def _verdict(
 
 
 def _answer(model: str, baseline: str, accuracy: int, ranking: int, worse_on: str) -> str:
-    except_on = worse_on and f", but worse on {worse_on}"
+    """Plainly better only where nothing is shown to be worse."""
+    also = worse_on and f" It is worse on {worse_on}."
+    if accuracy * ranking < 0:
+        accurate, rank = ("more", "worse") if accuracy > 0 else ("less", "better")
+        return f"{model} is {accurate} accurate than {baseline}, but its scores rank {rank}.{also}"
+    if accuracy > 0 and worse_on:
+        return f"{model} is more accurate than {baseline} overall, but worse on {worse_on}."
     if accuracy > 0:
-        if ranking < 0:
-            return f"{model} is more accurate than {baseline}, but its scores rank worse."
-        return f"{model} is better than {baseline}{except_on and ' overall'}{except_on}."
+        return f"{model} is better than {baseline}."
     if accuracy < 0:
-        if ranking > 0:
-            return f"{model} is less accurate than {baseline}, but its scores rank better."
         return f"{model} is worse than {baseline}{worse_on and f', notably on {worse_on}'}."
-    also_on = worse_on and f", and it is worse on {worse_on}"
     if ranking:
         return (
             f"{model} ranks {'better' if ranking > 0 else 'worse'} than {baseline}, with no "
-            f"difference shown in accuracy{also_on}."
+            f"difference shown in accuracy.{also}"
         )
-    overall = also_on and f" overall{also_on}"
-    return f"{model} is not shown to be better or worse than {baseline}{overall}."
+    return f"{model} is not shown to be better or worse than {baseline}{also and ' overall'}.{also}"

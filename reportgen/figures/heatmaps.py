@@ -16,6 +16,7 @@ from reportgen.figures.palette import (
     MUTED,
     PANEL,
     PAPER,
+    RED,
     RULE,
     SLATE,
     VIOLET,
@@ -142,6 +143,12 @@ def _margin_texts(axis: Axis, room: float) -> tuple[list[str], list[str]]:
     return rates, [numbers.compact(total) for total in axis.total]
 
 
+def _margin_colour(axis: Axis, index: int) -> str:
+    """Of two classes, the second one's recall is the specificity, and takes its colour."""
+    is_specificity = axis.kind == "actual" and axis.of_two and index == 1
+    return RED if is_specificity else MARGINS[axis.kind][1]
+
+
 def _right_margin(grid: Grid, axis: Axis, room: float) -> None:
     title, colour = MARGINS[axis.kind]
     drawing, middle = grid.drawing, grid.right + room / 2 + 1
@@ -152,7 +159,7 @@ def _right_margin(grid: Grid, axis: Axis, room: float) -> None:
     size = min(9, grid.cell_height * (0.4 if stacked else 0.62), room / (4 if stacked else 8))
     small = lettering.size_to_fit(totals, total_room, min(7.5, size * 0.9))
     for row, (rate, total) in enumerate(zip(rates, totals, strict=True)):
-        y = grid.centre(row, 0)[1]
+        y, colour = grid.centre(row, 0)[1], _margin_colour(axis, row)
         if stacked:
             drawing.text(middle, y - small * 0.6, rate, size, colour, bold=True)
             drawing.text(middle, y + size * 0.6, total, small, MUTED)
@@ -173,11 +180,11 @@ def _bottom_margin(grid: Grid, axis: Axis) -> None:
     grid.drawing.text(grid.left - 5, grid.bottom + 8, title, title_size, colour, align="right")
     for column, (rate, total) in enumerate(zip(rates, totals, strict=True)):
         x = grid.centre(0, column)[0]
-        grid.drawing.text(x, grid.bottom + 8, rate, size, colour, bold=True)
+        grid.drawing.text(x, grid.bottom + 8, rate, size, _margin_colour(axis, column), bold=True)
         grid.drawing.text(x, grid.bottom + 9 + size * 1.05, total, small, MUTED)
 
 
-def regions(table: Table, place: int, alt: str, space: Space) -> Drawing:
+def regions(table: Table, place: int, alt: str, space: Space, *, no_answer_is_fp: bool) -> Drawing:
     """One class's TP, FN, FP and TN on a matrix of many classes."""
     grid = _grid("regions", alt, table, replace(space, right=20, below=26))
     down, across = (
@@ -185,9 +192,12 @@ def regions(table: Table, place: int, alt: str, space: Space) -> Drawing:
         for axis in (table.rows, table.columns)
     )
     colours = [[PANEL] * grid.column_count for _ in range(grid.row_count)]
+    for row, column in np.ndindex(table.count.shape):
+        if no_answer_is_fp and not (table.rows.is_class[row] and table.columns.is_class[column]):
+            colours[row][column] = tint("blue")
     colours[place] = [tint(down[0])] * grid.column_count
-    for row in colours:
-        row[place] = tint(across[0])
+    for line in colours:
+        line[place] = tint(across[0])
     colours[place][place] = SLATE
     _fill_cells(grid, colours)
     _write_cells(grid, table, colours, ink=lambda fill: PAPER if fill == SLATE else INK)

@@ -20,6 +20,7 @@ class Axis:
     total: Floats
     correct: Floats
     is_class: Bools
+    of_two: bool
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Table:
         """`unanswered` keeps a column for rows with no answer even where there are none."""
         matrix = matrix.scored
         actual = np.array(range(matrix.size) if classes is None else classes, np.int64)
-        unanswered = unanswered or bool((matrix.predicted == matrix.size).any())
+        unanswered = unanswered or matrix.unanswered > 0
         predicted = np.append(actual, matrix.size) if unanswered else actual
         place = np.full(matrix.size + 1, -1)
         place[predicted] = range(len(predicted))
@@ -59,6 +60,7 @@ class Table:
                 np.bincount(cells, matrix.count, matrix.size + 1).astype(np.float64)[chosen],
                 correct[chosen],
                 chosen < matrix.size,
+                matrix.size == 2,
             )
             for kind, chosen, cells in (
                 ("actual", actual, matrix.actual),

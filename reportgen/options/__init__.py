@@ -98,7 +98,7 @@ class Options:
     threshold: float | str | None = _option(
         METRICS, "X|youden|f1", values.threshold, "Predict positive where the score is at least X."
     )
-    confidence: float = _option(METRICS, "P", values.share, "Level of the intervals.", 0.95)
+    confidence: float = _option(METRICS, "P", values.confidence, "Level of the intervals.", 0.95)
     interval: str = _choice(METRICS, "wilson|exact", "Intervals for proportions.", "wilson")
     beta: float | None = _option(
         METRICS, "B", values.beta, "Add F-beta with this weight on recall."

@@ -21,7 +21,12 @@ def load_config(path: Path) -> tuple[Options, dict[str, tuple[str, ...]]]:
     except ValueError as error:
         raise OptionError(f"--config {str(path)!r} is not valid TOML in UTF-8: {error}.") from None
     settings = {_known(key, [*SPECS, *CALL_KEYS], path): value for key, value in given.items()}
-    call = {key: values.texts(settings.pop(key)) for key in CALL_KEYS if key in settings}
+    try:
+        call = {key: values.texts(settings.pop(key)) for key in CALL_KEYS if key in settings}
+    except ValueError:
+        raise OptionError(
+            f"In {str(path)!r}: input and output take names, or a list of them."
+        ) from None
     for key in call.keys() - {"format"}:
         call[key] = tuple(name if name == "-" else str(path.parent / name) for name in call[key])
     try:

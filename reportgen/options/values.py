@@ -24,7 +24,8 @@ def texts(value: Any) -> tuple[str, ...]:
 
 def csv_row(value: Any) -> tuple[str, ...]:
     if isinstance(value, str):
-        return tuple(next(csv.reader([value], skipinitialspace=True), ()))
+        rows = csv.reader(value.splitlines(), skipinitialspace=True)
+        return tuple(label for row in rows for label in row)
     return texts(value)
 
 
@@ -38,9 +39,9 @@ def assignments(value: Any) -> tuple[str, ...]:
 
 
 def flag(value: Any) -> bool:
-    if not isinstance(value, bool):
+    if str(value) not in ("True", "False"):
         raise ValueError("takes true or false")
-    return value
+    return str(value) == "True"
 
 
 def path(value: Any) -> Path:
@@ -71,7 +72,8 @@ def _number(expected: str, holds: Callable[[float], bool]) -> Callable[[Any], fl
     return convert
 
 
-share = _number("a number between 0 and 1, such as 0.95", lambda number: 0 < number < 1)
+confidence = _number("a number from 0.5 to 0.999999, such as 0.95", lambda n: 0.5 <= n <= 0.999999)
+share = _number("a number between 0 and 1, such as 0.02", lambda number: 0 < number < 1)
 beta = _number("a number from 0.001 to 1,000", lambda number: 1e-3 <= number <= 1e3)
 cost = _number("a number from 0 to 10^15", lambda number: 0 <= number <= 1e15)
 _whole = _number("a whole number from 0 to 10^15", lambda n: 0 <= n <= 1e15 and n.is_integer())

@@ -65,6 +65,19 @@ class Matrix:
         return float(self.count.sum())
 
     @property
+    def is_weighted(self) -> bool:
+        return self.square is not None
+
+    @property
+    def unanswered(self) -> float:
+        return float(self.count[self.predicted == self.size].sum())
+
+    @property
+    def support(self) -> Floats:
+        """The total of each actual class."""
+        return self.outcomes.tp + self.outcomes.fn
+
+    @property
     def squares(self) -> Floats:
         return self.count if self.square is None else self.square
 

@@ -162,3 +162,4 @@ MATRIX_METRICS = (
     _weighted_kappa("linear", 1, "distance"),
     _weighted_kappa("quadratic", 2, "squared distance", "QWK"),
 )
+ORDINAL_IDS = tuple(metric.id for metric in MATRIX_METRICS if metric.ordinal)

@@ -52,8 +52,9 @@ def test_a_failed_requirement_still_writes_the_documents(cli, folder):
         (["p.csv", "-o", "r.docx"], ".pdf"),
         (["p.csv", "-o", "p.csv/r.html"], "p.csv"),
         (["p.csv", "-o", "-"], "--format"),
+        (["p.csv", "--format", "json"], "--format"),
         (["p.csv", "--paper", "a3"], "a4 or letter"),
-        (["p.csv", "--confidence", "95"], "between 0 and 1"),
+        (["p.csv", "--confidence", "95"], "such as 0.95"),
         (["p.csv", "--cost-fp", "1"], "--cost-fn"),
         (["p.csv", "--logo", "nope.png"], "nope.png"),
         (["p.csv", "--templates", "nope"], "folder"),
@@ -89,7 +90,12 @@ def test_the_command_line_wins_over_the_config_file(cli, folder):
 
 @pytest.mark.parametrize(
     ("text", "says"),
-    [("postive = 1", "'positive'"), ("ordinal = 'yes'", "true or false"), ("a = ", "TOML")],
+    [
+        ("postive = 1", "'positive'"),
+        ("ordinal = 'yes'", "true or false"),
+        ("a = ", "TOML"),
+        ("output = [[1]]", "names"),
+    ],
 )
 def test_a_bad_config_file_is_refused(cli, folder, text, says):
     (folder / "r.toml").write_text(text)

@@ -17,7 +17,7 @@ def drawn_case(seed):
     settings = {
         "classes": int(rng.choice(CLASSES)),
         "length": int(rng.choice([1, 6, 18, 60, 300])),
-        "scale": int(rng.choice([1, 900, 10**9])),
+        "scale": [1, 900, 10**9, 0.002, 1e-7][rng.integers(5)],
         "undefined": bool(rng.random() < 0.3),
         "slices": int(rng.choice([0, 3, 40])),
         "scores": bool(rng.random() < 0.5),

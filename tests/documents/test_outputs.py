@@ -162,3 +162,30 @@ def test_a_character_with_no_font_is_refused_with_its_label(folder, format):
     with pytest.raises(reportgen.OutputError, match=r"U\+10FFF0.*'odd.*Install"):
         result.save(f"r.{format}")
     assert "U+10FFF0" in result.save("r.html")[0]
+
+
+def test_a_card_is_not_replaced_by_a_report_and_tells_of_results_under_another_name(folder):
+    result = reportgen.evaluate("p.csv")
+    result.save("README.md", document="card", title="v1")
+    notes = result.save("README.md", document="card", title="v2")
+    assert any("'v1'" in note for note in notes)
+    with pytest.raises(reportgen.OutputError, match="model card"):
+        result.save("README.md")
+    assert ModelCard.load(folder / "README.md").data.model_name == "v2"
+
+
+def test_worked_counts_agree_with_the_class_table_when_some_have_no_answer():
+    result = reportgen.evaluate(
+        actual=list("aaabbcc"), predicted=[*"abbbbc", None], unanswered="wrong"
+    )
+    assert "1 / (1 + 0) = 100%" in shown(result, "md")
+
+
+def test_options_that_add_results_show_in_the_documents():
+    cancer = [SAMPLES / f"breast_cancer{model}.csv" for model in ("", "_forest")]
+    compared = shown(reportgen.compare(*cancer, cost_fp=1, cost_fn=10, prevalence=0.02), "md")
+    assert compared.count("the expected cost is") == compared.count("Where 2% of cases") == 2
+    assert "F2 score" in shown(reportgen.evaluate(SAMPLES / "digits.csv", beta=2), "md")
+    assert "0.123456 in use" in shown(reportgen.evaluate(cancer[0], threshold=0.123456), "md")
+    sheet = shown(reportgen.evaluate(cancer[0], require="f1>0.99"), "md", document="cheatsheet")
+    assert "FAILED: f1>0.99" in sheet

@@ -21,11 +21,23 @@ def said(rows, labels=("yes", "no")):
         ([[3, 1], [2, 200]], "too few samples of yes"),
         ([[3, 1], [2, 2]], "intervals are rough"),
         ([[0, 9], [0, 20]], "Precision is undefined for yes"),
-        ([[0, 0], [1, 20]], "Every sample is no"),
+        ([[0, 0], [1, 19]], "Every sample is no, and 95.0% are called so"),
     ],
 )
 def test_what_is_said(rows, phrase):
     assert phrase in said(rows)
+
+
+def test_a_number_as_a_label_does_not_pass_for_a_count():
+    assert "finds 7 of the 9 samples of class 1," in said([[7, 2], [3, 8]], "10")
+
+
+def test_weights_do_not_hide_that_samples_are_few():
+    record = reportgen.evaluate(
+        actual=[1] * 3 + [0] * 97, predicted=[1] * 2 + [0] * 98, weight=[50.0] * 100
+    ).to_dict()
+    assert "too few samples of class 1" in record["findings"][-1]
+    assert "66.7% of the weight of class 1" in record["findings"][1]
 
 
 def test_nothing_is_claimed_from_a_handful_of_samples():
@@ -75,4 +87,4 @@ def test_a_better_model_is_still_called_worse_where_it_is():
         count=[90, 20, 50, 50],
     )
     verdict = result.to_dict()["comparisons"]["new"]["verdict"]
-    assert verdict == "new is better than old overall, but worse on class 1."
+    assert verdict == "new is more accurate than old overall, but worse on class 1."

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from reportgen.evaluation import numbers
+from reportgen.stats.catalogue import CATALOGUE
+from reportgen.stats.estimate import Estimate
 
 
 @pytest.mark.parametrize(
@@ -49,3 +51,16 @@ def test_compact(count, text):
 
 def test_small_and_fractional_weights_do_not_print_as_whole_counts():
     assert [numbers.amount(each) for each in (1.5, 0.00002, 12345.6)] == ["1.5", "2e-05", "12,346"]
+
+
+def test_a_value_is_printed_as_finely_as_its_interval():
+    estimate = Estimate(0.995835, 0.99579, 0.99588)
+    assert numbers.with_interval(CATALOGUE["recall"], estimate) == "99.58% (99.58% – 99.59%)"
+
+
+def test_a_small_rate_keeps_its_digits_in_a_formula():
+    assert [numbers.significant(each) for each in (0.0014, 1e-7, 0.92)] == [
+        "0.0014",
+        "1e-07",
+        "0.920",
+    ]

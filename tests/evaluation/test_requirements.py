@@ -3,7 +3,7 @@ import re
 import pytest
 
 import reportgen
-from tests.problems import counted
+from tests.problems import SAMPLES, counted
 
 PETS = [[8, 2, 0], [1, 9, 0], [0, 5, 5]], ["cat", "dog", "a[1].b>=2"]
 
@@ -111,3 +111,13 @@ def test_a_comparison_holds_each_challenger_to_the_rules():
         ("bad", True),
         ("bad", True),
     ]
+
+
+def test_score_rules_are_judged_or_refused_but_never_failed_for_want_of_a_method():
+    cancer, forest = SAMPLES / "breast_cancer.csv", SAMPLES / "breast_cancer_forest.csv"
+    rules = ["roc_auc[malignant]>=0.9", "roc_auc[benign]>=0.9", "ap[malignant]>=0.9"]
+    assert reportgen.evaluate(cancer, require=rules).passed
+    assert reportgen.compare(cancer, forest, require="delta.roc_auc[malignant]>0").passed
+    for rule in ("log_loss[benign]<=1", "delta.ece<=0"):
+        with pytest.raises(reportgen.OptionError):
+            reportgen.compare(cancer, forest, require=rule)

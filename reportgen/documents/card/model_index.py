@@ -45,8 +45,9 @@ def record(editor: YamlEditor, entry: CardEntry) -> None:
     models = _items(editor, [], "model-index")
     at = _find(models, lambda item: str(item.get("name")) == entry.model)
     if at is None:
-        # huggingface_hub names the model after the last entry, so that one stays last.
-        _insert(editor, [], "model-index", 0, [model])
+        # huggingface_hub names the model after the last entry, so an author's stays last.
+        place = len(models) if models and _is_generated(models[-1]) else 0
+        _insert(editor, [], "model-index", place, [model])
         return
     route: Route = ["model-index", at]
     results = _items(editor, route, "results")
@@ -55,6 +56,19 @@ def record(editor: YamlEditor, entry: CardEntry) -> None:
         _insert(editor, route, "results", len(results), [result])
     else:
         _update_metrics(editor, [*route, "results", at], metrics)
+
+
+def earlier_models(editor: YamlEditor, entry: CardEntry) -> list[str]:
+    """The other names under which results were generated."""
+    models = filter(_is_generated, _items(editor, [], "model-index"))
+    return [name for model in models if (name := str(model.get("name"))) != entry.model]
+
+
+def _is_generated(model: Item) -> bool:
+    match model:
+        case {"results": [{"metrics": [dict() as first, *_]}, *_]}:
+            return _is_ours(first)
+    return False
 
 
 def _update_metrics(editor: YamlEditor, result: Route, metrics: list[Item]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
-from reportgen.documents.card.model_index import CardEntry, IndexShapeError, record
+from reportgen.documents.card.model_index import CardEntry, IndexShapeError, earlier_models, record
 from reportgen.documents.card.prose import markdown_parser
 from reportgen.documents.card.yaml_editor import UnsafeEditError, YamlEditor
 from reportgen.errors import OutputError
@@ -39,6 +39,13 @@ def updated_card(
     except _RefusalError as error:
         problem = str(error)
     raise OutputError(f"Cannot update {name}: {problem}, or write the card to another file.")
+
+
+def earlier_names(card: bytes, entry: CardEntry) -> list[str]:
+    """The other model names that a card from `updated_card` holds generated results for."""
+    text = card.decode().removeprefix(_BOM)
+    front = _CLOSING.split(_OPENING.split(text, maxsplit=1)[1], maxsplit=1)[0]
+    return earlier_models(YamlEditor(front, "\n"), entry)
 
 
 def _updated(text: str, body: str, entry: CardEntry, metadata: Mapping[str, str]) -> str:

@@ -65,6 +65,10 @@ class CardView(ReportView):
         ]
 
     @property
+    def contents(self) -> list[tuple[str, str]]:
+        return [(section.id, section.heading) for section in self.sections]
+
+    @property
     def left_out(self) -> list[str]:
         shown = {section.id for section in self.sections}
         return [heading for section, heading in SECTIONS.items() if section not in shown]

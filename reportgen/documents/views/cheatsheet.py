@@ -12,7 +12,7 @@ from reportgen.documents import formulas
 from reportgen.documents.views.page import Page
 from reportgen.documents.views.scores import has_both, rate
 from reportgen.documents.views.worked import Worked, WorkedView, short_names
-from reportgen.evaluation import headline, notes, numbers
+from reportgen.evaluation import headline, notes, numbers, summary
 from reportgen.evaluation.names import abridged, named, plain, printable
 from reportgen.evaluation.results import Evaluation
 from reportgen.figures import curves as charts
@@ -88,7 +88,7 @@ class CheatsheetView:
         size = numbers.counted(
             problem.rows.used, "iris flower" if self.is_example else "prediction"
         )
-        size += ", weighted" * (problem.matrix.square is not None)
+        size += ", weighted" * problem.matrix.is_weighted
         positive = named(lettering.fitted(problem.labels, 14, 1)[0][0])
         why = ""
         if problem is not self.evaluation:
@@ -100,10 +100,11 @@ class CheatsheetView:
 
     @property
     def reading(self) -> str:
-        """The choices made in reading the input, as far as the foot of the sheet has room."""
+        """Requirements and the choices made in reading, as far as the sheet has room."""
         if self.is_example:
             return ""
-        said = [*notes.notes(self.evaluation), *notes.reading(self.evaluation.tally)]
+        checked = [summary.outcome(each) + "." for each in self.evaluation.requirements]
+        said = [*checked, *notes.notes(self.evaluation), *notes.reading(self.evaluation.tally)]
         said = [sentence for sentence in said if sentence != notes.ROUGH]
         room = _PROVENANCE_EMS if self.page.format == "pdf" else math.inf
         used = accumulate(lettering.width(plain(sentence) + " ", 1) for sentence in said)

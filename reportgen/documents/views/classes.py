@@ -1,7 +1,8 @@
 """The table of classes."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from reportgen.documents.views.page import TABLE_NAME_LENGTH, Page
@@ -22,7 +23,7 @@ class Row(NamedTuple):
 
     name: str
     figures: list[str]
-    metrics: list[Shown]
+    metrics: Sequence[Shown | None]
     mark: str = ""
 
 
@@ -33,7 +34,8 @@ class ClassesView:
 
     @property
     def metrics(self) -> list[Metric]:
-        return [self.evaluation.metric(name) for name in ("recall", "precision", "f1")]
+        fbeta = ["fbeta"] if self.evaluation.options.beta is not None else []
+        return [self.evaluation.metric(name) for name in ("recall", "precision", "f1", *fbeta)]
 
     @property
     def is_partial(self) -> bool:
@@ -56,29 +58,32 @@ class ClassesView:
 
     @property
     def averages(self) -> list[Row]:
-        evaluation = self.evaluation
+        measured = self.evaluation.metrics
         return [
             Row(
                 f"{kind.title()} average",
-                [numbers.amount(evaluation.matrix.total)],
-                [Shown(each, evaluation.metrics[f"{kind}_{each.id}"]) for each in self.metrics],
+                [self._write(self.evaluation.matrix.total)],
+                [
+                    Shown(metric, measured[name])
+                    if (name := f"{kind}_{metric.id}") in measured
+                    else None
+                    for metric in self.metrics
+                ],
             )
             for kind in AVERAGES
         ]
 
-    @property
-    def has_unanswered(self) -> bool:
-        matrix = self.evaluation.matrix.scored
-        return bool((matrix.predicted == matrix.size).any())
+    @cached_property
+    def _write(self) -> Callable[[float], str]:
+        matrix = self.evaluation.matrix
+        return numbers.writer([matrix.total, *matrix.support], 10)
 
     def _rows(self, labels: Iterable[str], names: Iterable[str]) -> list[Row]:
-        metrics = self.metrics
-        results = (self.evaluation.classes[label] for label in labels)
-        return [
-            Row(
-                name,
-                [numbers.amount(result.support)],
-                [Shown(metric, result.metrics[metric.id]) for metric in metrics],
-            )
-            for name, result in zip(names, results, strict=True)
-        ]
+        metrics, rows = self.metrics, []
+        for label, name in zip(labels, names, strict=True):
+            result = self.evaluation.classes[label]
+            shown = [Shown(metric, result.metrics[metric.id]) for metric in metrics]
+            if self.evaluation.positive not in (None, label):
+                shown[0] = replace(shown[0], tone_given="red")  # the specificity
+            rows.append(Row(name, [self._write(result.support)], shown))
+        return rows

@@ -13,6 +13,7 @@ from reportgen.documents.views.shown import overall
 from reportgen.documents.views.tabulated import Tabulated, tabulated
 from reportgen.evaluation import headline, notes
 from reportgen.evaluation.comparison import Comparison
+from reportgen.evaluation.consequences import consequences
 from reportgen.evaluation.names import abridged, named, printable
 from reportgen.evaluation.requirements import Requirement
 from reportgen.evaluation.verdicts import verdicts
@@ -23,7 +24,9 @@ from reportgen.figures.grid import Space
 from reportgen.figures.palette import SERIES
 from reportgen.figures.table import Table
 from reportgen.reading.tally import Source
+from reportgen.stats.estimate import Estimate
 from reportgen.stats.metric import Metric
+from reportgen.stats.score_metrics import SCORE_METRICS
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,8 @@ class ComparisonView:
         return f"{abridged([self.title], 50)[0]} · against {self.names[self.comparison.baseline]}"
 
     @property
-    def is_weighted(self) -> bool:
-        return self.baseline.is_weighted
+    def size_heading(self) -> str:
+        return self.baseline.size_heading
 
     @property
     def title(self) -> str:
@@ -96,6 +99,33 @@ class ComparisonView:
             Row(self.names[name], [], [overall(model, metric.id) for metric in self.metrics])
             for name, model in self.comparison.models.items()
         ]
+
+    @property
+    def score_rows(self) -> tuple[list[Metric], list[Row]]:
+        """The score metrics of each model that has scores."""
+        models = self.comparison.models
+        metrics = [
+            each
+            for each in SCORE_METRICS
+            if any(each.id in model.metrics for model in models.values())
+        ]
+        rows = [
+            Row(
+                self.names[name],
+                [],
+                [
+                    overall(model, each.id) if each.id in model.metrics else None
+                    for each in metrics[:4]
+                ],
+            )
+            for name, model in models.items()
+            if model.tally.scores
+        ]
+        return list(metrics[:4]), rows
+
+    @property
+    def consequences(self) -> list[str]:
+        return notes.of_models(self.comparison, consequences)
 
     @property
     def curves(self) -> list[Drawing]:
@@ -161,5 +191,14 @@ class ComparisonView:
 
     @property
     def methods(self) -> list[str]:
-        paired = interval_methods(self.baseline.evaluation, self.contrasts[0].contrast.differences)
-        return [*self.baseline.methods, *(f"Differences in {method}" for method in paired)]
+        own: dict[str, Estimate] = {}
+        paired: dict[str, Estimate] = {}
+        for model in self.comparison.models.values():
+            own |= model.metrics
+        for contrast in self.comparison.comparisons.values():
+            paired |= contrast.differences
+        evaluation = self.baseline.evaluation
+        return [
+            *interval_methods(evaluation, own),
+            *(f"Differences in {method}" for method in interval_methods(evaluation, paired)),
+        ]

@@ -81,12 +81,9 @@ class ContrastView:
     page: Page
 
     @property
-    def fixed(self) -> str:
-        return numbers.within(self.contrast.fixed, 9)
-
-    @property
-    def broken(self) -> str:
-        return numbers.within(self.contrast.broken, 9)
+    def fixed_and_broken(self) -> list[str]:
+        counts = self.contrast.fixed, self.contrast.broken
+        return list(map(numbers.writer(counts, 9), counts))
 
     def _differences(self, metric_ids: list[str]) -> list[Difference]:
         differences = self.contrast.differences
@@ -141,7 +138,7 @@ class ContrastView:
     @cached_property
     def _matrix_change(self) -> Table:
         matrices = [each.matrix.scored for each in (self.baseline, self.model)]
-        unanswered = any((matrix.predicted == matrix.size).any() for matrix in matrices)
+        unanswered = any(matrix.unanswered for matrix in matrices)
         labels, rows = self.model.labels, self.page.options.rows
         before, after = (
             Table.of(matrix, labels, rows, classes=self.matrix_classes, unanswered=unanswered)

@@ -42,6 +42,7 @@ class Regions(NamedTuple):
     figure: Drawing
     table: Tabulated
     is_merged: bool
+    no_answer_is_fp: bool
 
 
 @dataclass(frozen=True)
@@ -96,8 +97,7 @@ class MatrixView:
     def unanswered(self) -> str:
         """The samples with no answer that a two-class matrix shows as the wrong class."""
         matrix = self.evaluation.matrix
-        count = matrix.count[matrix.predicted == matrix.size].sum()
-        return numbers.amount(count) if count and matrix.size == 2 else ""
+        return numbers.amount(matrix.unanswered) if matrix.unanswered and matrix.size == 2 else ""
 
     @property
     def table(self) -> Tabulated:
@@ -118,7 +118,7 @@ class MatrixView:
         fitted = lettering.fitted([names[index] for index in involved], room, 1, lines)
         short = dict(zip(involved, map(lettering.rejoined, fitted), strict=True))
         total = confusions.error_total(matrix)
-        write = numbers.amount if total < 1e6 else numbers.compact
+        write = numbers.writer((mix_up.samples for mix_up in largest), 7)
         return [
             Error(short[actual], short[predicted], write(count), numbers.percent(count / total, 1))
             for actual, predicted, count in largest
@@ -147,5 +147,9 @@ class MatrixView:
         alt = f"{abridged(problem.labels)[0]} against the rest: TP {tp}, FN {fn}, FP {fp}, TN {tn}."
         table = Table.of(matrix, labels, self.page.options.rows)
         place = labels.index(problem.labels[0])
-        figure = heatmaps.regions(table, place, alt, Space(326, 235, (62, 27)))
-        return Regions(figure, in_full(table), is_merged=matrix.size < full.matrix.size)
+        # With --positive there are two classes, where no answer counts as the wrong one.
+        silent = self.evaluation.positive is not None and full.matrix.unanswered > 0
+        figure = heatmaps.regions(
+            table, place, alt, Space(326, 235, (62, 27)), no_answer_is_fp=silent
+        )
+        return Regions(figure, in_full(table), matrix.size < full.matrix.size, silent)

@@ -14,6 +14,7 @@ from reportgen.documents.views.shown import Shown, overall
 from reportgen.documents.views.slices import SlicesView
 from reportgen.documents.views.worked import WorkedView
 from reportgen.evaluation import headline, notes, numbers
+from reportgen.evaluation.consequences import consequences
 from reportgen.evaluation.findings import findings
 from reportgen.evaluation.names import abridged, joined, named, plain, printable
 from reportgen.evaluation.requirements import Requirement
@@ -22,6 +23,7 @@ from reportgen.figures import lettering
 from reportgen.reading.tally import Source
 from reportgen.stats.count_metrics import COUNT_METRICS
 from reportgen.stats.estimate import Estimate
+from reportgen.stats.matrix_metrics import ORDINAL_IDS
 from reportgen.stats.measure import METHODS
 from reportgen.stats.score_metrics import SCORE_METRICS
 
@@ -60,8 +62,8 @@ class ReportView:
         return f"{abridged([self.title], 50)[0]} · {self.source_name}"
 
     @property
-    def is_weighted(self) -> bool:
-        return self.evaluation.matrix.square is not None
+    def size_heading(self) -> str:
+        return "Weight" if self.evaluation.matrix.is_weighted else "Samples"
 
     @property
     def level(self) -> str:
@@ -101,7 +103,7 @@ class ReportView:
         if self.page.format != "pdf":
             return math.inf
         rules = (f"Passed {each.rule} {each.detail}" for each in self.requirements)
-        sentences = [self.subtitle, *self.findings, *self.decisions, *self.notes, *rules]
+        sentences = [self.subtitle, *self.findings, *self.consequences, *self.notes, *rules]
         lines = sum(_lines_of(sentence, 9.5) for sentence in sentences)
         taken = _PAGE_ONE_FIXED + 13.5 * lines + 25 * _lines_of(self.title, 22)
         return HEIGHTS[self.page.options.paper] - taken
@@ -119,7 +121,8 @@ class ReportView:
         """The metrics over all classes that no other section shows."""
         elsewhere = {metric.id for metric in SCORE_METRICS}
         if self.evaluation.positive is not None:
-            elsewhere |= {metric.id for metric in COUNT_METRICS}
+            # With two classes, weighted kappa is plain kappa.
+            elsewhere |= {metric.id for metric in COUNT_METRICS} | set(ORDINAL_IDS)
         measured = self.evaluation.metrics
         return [
             overall(self.evaluation, name)
@@ -139,31 +142,9 @@ class ReportView:
             for number, column in enumerate(self.evaluation.slices, 1)
         ]
 
-    @property
-    def decisions(self) -> tuple[str, ...]:
-        """What the errors cost, and what the predictions would be worth in another population."""
-        evaluation, said = self.evaluation, []
-        if evaluation.costs and (cost := evaluation.expected_cost) and cost.value is not None:
-            fp, fn = map(numbers.score, evaluation.costs)
-            spread = " – ".join(
-                numbers.decimal(end) for end in (cost.low, cost.high) if end is not None
-            )
-            said.append(
-                f"If a false positive costs {fp} and a false negative {fn}, the expected cost is "
-                f"{numbers.decimal(cost.value)} per sample{spread and f' ({spread})'}."
-            )
-        if evaluation.costs and self.scores and (cheapest := self.scores.cheapest):
-            said.append(cheapest)
-        if evaluation.at_prevalence and evaluation.options.prevalence:
-            ppv, npv = (
-                Shown(evaluation.metric(name), evaluation.at_prevalence[name]).with_interval
-                for name in ("precision", "npv")
-            )
-            said.append(
-                f"Where {numbers.level(evaluation.options.prevalence)} of cases are positive, "
-                f"precision (PPV) would be {ppv} and NPV {npv}."
-            )
-        return tuple(said)
+    @cached_property
+    def consequences(self) -> tuple[str, ...]:
+        return consequences(self.evaluation)
 
     @property
     def sources(self) -> list[Source]:

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from reportgen.documents.views.classes import Row
@@ -10,12 +9,13 @@ from reportgen.documents.views.page import WIDTH, Page
 from reportgen.documents.views.shown import Shown, overall
 from reportgen.documents.views.worked import bare_estimate
 from reportgen.evaluation import numbers
+from reportgen.evaluation.consequences import cost_of
 from reportgen.evaluation.headline import roundest_cut
 from reportgen.evaluation.names import abridged
 from reportgen.evaluation.results import Evaluation
 from reportgen.figures import curves as charts
 from reportgen.figures.drawing import Drawing, Point
-from reportgen.stats import curves, decisions
+from reportgen.stats import curves
 from reportgen.stats.catalogue import CATALOGUE
 from reportgen.stats.matrix import Matrix, Outcomes
 from reportgen.stats.metric import CountMetric
@@ -123,8 +123,7 @@ class ScoresView:
 
     def _areas(self, index: int) -> tuple[float | None, float | None]:
         evaluation = self.evaluation
-        of_class = evaluation.classes[evaluation.labels[index]].metrics
-        metrics = of_class if evaluation.positive is None else evaluation.metrics
+        metrics = evaluation.classes[evaluation.labels[index]].metrics
         return metrics["roc_auc"].value, metrics["average_precision"].value
 
     def _curves(self, width: float, height: float) -> list[Drawing]:
@@ -178,32 +177,26 @@ class ScoresView:
     def top_k(self) -> list[tuple[int, str]]:
         return [(k, numbers.percent(share)) for k, share in curves.top_k(self.scores).items()]
 
-    @cached_property
+    @property
     def cuts(self) -> list[Cut]:
         """The matrix at each threshold that someone might pick."""
         ranking = self.evaluation.ranking
         if not ranking or not has_both(ranking):
             return []
+        in_use = self.evaluation.tally.threshold
         purposes: dict[float, list[str]] = {}
         for threshold, purpose in self._useful_thresholds(ranking):
             if threshold is not None:
-                cut = roundest_cut(ranking, threshold) if math.isfinite(threshold) else threshold
+                cut = threshold
+                if math.isfinite(cut) and not (
+                    in_use and in_use.rule == "given" and cut == in_use.value
+                ):
+                    cut = roundest_cut(ranking, threshold)
                 purposes.setdefault(cut, []).append(purpose)
         return [
             self._cut(cut, purposes[cut], curves.matrix_at(ranking, cut))
             for cut in sorted(purposes)
         ]
-
-    @property
-    def cheapest(self) -> str:
-        """A sentence on the threshold with the lowest cost, which is a cut's last figure."""
-        for cut in self.cuts:
-            if "cheapest" in cut.purposes:
-                return (
-                    f"On this data the cheapest threshold is {cut.threshold}, "
-                    f"at {cut.rates[-1]} per sample."
-                )
-        return ""
 
     def _useful_thresholds(self, ranking: Ranking) -> list[tuple[float | None, str]]:
         in_use, costs = self.evaluation.tally.threshold, self.evaluation.costs
@@ -222,11 +215,6 @@ class ScoresView:
         counts, costs = matrix.outcomes_of(0), self.evaluation.costs
         rates = [numbers.value(CATALOGUE[name], rate(name, counts)) for name in _CUT_METRICS]
         if costs:
-            rates.append(
-                numbers.decimal(
-                    decisions.expected_cost(matrix, *costs, self.evaluation.settings).value or 0
-                )
-            )
-        shown = numbers.score(threshold) if math.isfinite(threshold) else "above every score"
-        write = numbers.amount if matrix.total < 1e8 else numbers.compact
-        return Cut(shown, purposes, list(map(write, counts)), rates)
+            rates.append(cost_of(self.evaluation, matrix))
+        shown = numbers.score(threshold) if math.isfinite(threshold) else "above all"
+        return Cut(shown, purposes, list(map(numbers.writer(counts, 8), counts)), rates)

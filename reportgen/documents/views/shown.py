@@ -1,6 +1,7 @@
 """A metric's result as tiles, cards and table cells show it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from reportgen.evaluation import numbers
@@ -34,30 +35,27 @@ class Shown:
     metric: Metric
     estimate: Estimate
     counts: str = ""
+    tone_given: str = ""
 
     @property
     def tone(self) -> str:
-        return tone_of_metric(self.metric)
+        return self.tone_given or tone_of_metric(self.metric)
+
+    @cached_property
+    def _texts(self) -> tuple[str, str]:
+        return numbers.estimated(self.metric, self.estimate)
 
     @property
     def value(self) -> str:
-        return numbers.value(self.metric, self.estimate.value)
+        return self._texts[0]
 
     @property
     def interval(self) -> str:
-        return numbers.interval(self.metric, self.estimate)
-
-    @property
-    def with_interval(self) -> str:
-        beside = self.interval or self.remark
-        return f"{self.value} ({beside})" if beside else self.value
+        return self._texts[1]
 
     @property
     def remark(self) -> str:
-        """Why there is no value, or no interval."""
-        if self.estimate.no_interval:
-            return f"no interval: {self.estimate.no_interval}"
-        return self.estimate.reason or ""
+        return numbers.remark(self.estimate)
 
     @property
     def bar(self) -> Bar | None:
@@ -73,7 +71,7 @@ def counts_of(metric: Metric, outcomes: Outcomes[float]) -> str:
 
 
 def part_of(part: float, whole: float) -> str:
-    write = numbers.amount if whole < 1e9 else numbers.compact
+    write = numbers.writer([part, whole], 9)
     return f"{write(part)} of {write(whole)}" if whole else ""
 
 

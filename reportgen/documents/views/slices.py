@@ -105,14 +105,16 @@ class SlicesView:
 
     def _row(self, name: str, metrics: list[Metric]) -> Row:
         part = self.parts[name]
-        write = numbers.amount if self.evaluation.matrix.total < 1e6 else numbers.compact
         outcomes = part.matrix.outcomes_of(0) if self.is_binary else ()
+        sizes = part.rows.used, *outcomes
         worse = joined(part.worse_in)
         return Row(
             self._names[name],
-            [write(count) for count in (part.rows.used, *outcomes)],
+            list(map(numbers.writer(sizes, 7), sizes)),
             [Shown(metric, part.metrics[metric.id]) for metric in metrics],
-            "; ".join(filter(None, [worse and f"worse {worse}", "small" * self._is_small(name)])),
+            "; ".join(
+                filter(None, [worse and f"worse {worse}", "few samples" * self._is_small(name)])
+            ),
         )
 
     @property

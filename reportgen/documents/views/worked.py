@@ -30,7 +30,7 @@ CARD_IDS = (
     *("accuracy", "error_rate", "f1"),
 )
 # Widths in ems of the formulas' type.
-_CARD_ROOM, _TABLE_ROOM, _NAME_ROOM = 9.0, 17.0, 6.4
+_CARD_ROOM, _TABLE_ROOM, _NAME_ROOM = 8.4, 17.0, 6.4
 
 
 def short_names(labels: Sequence[str]) -> list[str]:
