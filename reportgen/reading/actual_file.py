@@ -21,7 +21,7 @@ def with_actual_file(
     pairing.require_local(table)
     truth = open_table(options.actual_file, options)
     ours, theirs = _options_for_each(table, truth, options)
-    table, truth = restricted(table, ours.where), restricted(truth, theirs.where)
+    table, truth = restricted(table, ours), restricted(truth, theirs)
     for each in (table, truth):
         if not each.sample_size:
             raise InputError(f"{each.name!r} has no rows.")
@@ -65,6 +65,7 @@ def _options_for_each(table: Table, truth: Table, options: Options) -> tuple[Opt
         weight=options.weight if only_there(options.weight) else None,
         by=tuple(filter(only_there, options.by)),
         where=there,
+        rename=options.rename,
     )
     return ours, theirs
 

@@ -61,7 +61,7 @@ class ClassNames:
         for text, label in self._exact.items():
             alike[class_key(text)].add(label)
         self._alike = {key: found.pop() for key, found in alike.items() if len(found) == 1}
-        self._alike = spelling.pair_synonyms(set(self._exact.values())) | self._alike
+        self._alike = _descriptions(set(self._exact.values()), vocabulary.actual) | self._alike
 
     def find(self, text: str) -> str | None:
         return self._exact.get(spelling.clean(text)) or self._alike.get(class_key(text))
@@ -70,6 +70,20 @@ class ClassNames:
         readings = names.class_readings(column)
         texts = (text for pattern, text in readings if pattern or not spelling.is_number(text))
         return next(filter(None, map(self.find, texts)), None)
+
+
+def _descriptions(labels: set[str], actual: Spellings) -> dict[str, str]:
+    """Other ways to name one of two classes, as keys: negative, is_spam, not_churn."""
+    if len(labels) != 2:
+        return {}
+    subjects = {class_key(label): label for label in labels}
+    if positive := spelling.conventional_positive(labels):
+        subjects[class_key(actual.column.name)] = positive
+    found = spelling.pair_synonyms(labels)
+    for key, label in subjects.items():
+        (other,) = labels - {label}
+        found |= {f"is{key}": label} | {f"{word}{key}": other for word in ("no", "non", "not")}
+    return found
 
 
 def class_scores(

@@ -7,13 +7,10 @@ from dataclasses import replace
 import polars as pl
 
 from reportgen.errors import InputError, listing
-from reportgen.reading import cells, spelling
+from reportgen.options import Options
+from reportgen.reading import cells, names, spelling
+from reportgen.reading.assignments import rename_readings, splits
 from reportgen.reading.table import Table
-
-
-def splits(assignment: str) -> list[tuple[str, str]]:
-    """Every way to read LEFT=RIGHT, as either side may hold = too."""
-    return [(assignment[:at], assignment[at + 1 :]) for at, c in enumerate(assignment) if c == "="]
 
 
 def applies_to(table: Table, condition: str) -> bool:
@@ -21,16 +18,19 @@ def applies_to(table: Table, condition: str) -> bool:
     return any(name.strip().casefold() in folded for name, _ in splits(condition))
 
 
-def restricted(table: Table, conditions: Sequence[str]) -> Table:
+def restricted(table: Table, options: Options) -> Table:
     """Only the rows that meet the conditions. Several values for one column are alternatives."""
     values: dict[str, list[str]] = {}
-    for condition in conditions:
+    for condition in options.where:
         readings = splits(condition)
         name, value = next((each for each in readings if each[0] in table.columns), readings[0])
         values.setdefault(table.column(name, "--where"), []).append(value)
     if not values:
         return table
-    where = {column: tuple(_spellings(each)) for column, each in values.items()}
+    where = {
+        column: tuple(_spellings(_before_renaming(column, each, options)))
+        for column, each in values.items()
+    }
     said = " and ".join(
         f"{column!r} is {' or '.join(map(repr, each))}" for column, each in values.items()
     )
@@ -43,6 +43,20 @@ def restricted(table: Table, conditions: Sequence[str]) -> Table:
             f"The column {'; '.join(seen)}."
         )
     return kept
+
+
+def _before_renaming(column: str, values: Sequence[str], options: Options) -> list[str]:
+    """In a column of labels, a new name stands for the old ones."""
+    given = {options.actual: "actual"} | dict.fromkeys(options.predicted, "predicted")
+    role = given.get(column) or names.role_of(column)
+    readings = (reading for rule in options.rename for reading in rename_readings(rule))
+    new_names = {old: new for roles, old, new in readings if role in roles}
+    found = []
+    for value in values:
+        label = spelling.clean(value)
+        old_names = [old for old, new in new_names.items() if new == label]
+        found += old_names if old_names and label in new_names else [value, *old_names]
+    return found
 
 
 def _first_values(sample: pl.Series) -> str:

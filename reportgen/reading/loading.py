@@ -76,7 +76,7 @@ def records_of(
         return with_actual_file(table, options, each_model, keys or ())
     if keys is not None:
         pairing.require_local(table)
-    table = restricted(table, options.where)
+    table = restricted(table, options)
     if not table.sample_size:
         raise InputError(f"{table.name!r} has no rows.")
     roles = find_roles(table, options, each_model)

@@ -13,7 +13,8 @@ def _set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_ACTUAL = _set("actual actuals true truth gold gt groundtruth obs observed expected reference")
+_ACTUAL = _set("actual actuals true truth gold gt groundtruth obs observed expected")
+_ACTUAL |= {"reference", "references"}
 _TARGET = _set("label labels target targets class answer y")
 _PREDICTED = _set("pred preds predict predicted prediction predictions scored yhat")
 _PROBABILITY = _set("prob probs proba probas probability probabilities softmax")
@@ -25,6 +26,8 @@ _VOCABULARY = _ACTUAL | _PREDICTED | _SCORE | _FILLER
 _RUN_TOGETHER = re.compile(f"({'|'.join(sorted(_VOCABULARY, key=len, reverse=True))})")
 _PHRASES: dict[tuple[str, ...], tuple[str, ...]] = {
     ("y", "test"): ("y", "true"),
+    ("y", "val"): ("y", "true"),
+    ("decision", "function"): ("decision", "score"),
     ("y", "hat"): ("y", "pred"),
     ("correct", "answer"): ("true", "answer"),
     ("correct", "label"): ("true", "label"),
@@ -96,7 +99,8 @@ def as_predicted(name: str) -> Fit:
 
 
 def as_score(name: str) -> Fit:
-    if not _has(name, _SCORE):
+    # A true_class_prob was looked up with the truth, and says nothing of the other classes.
+    if not _has(name, _SCORE) or (_has(name, _ACTUAL) and _has(name, _set("class label"))):
         return Fit.NONE
     if _own_words(name) and not _has(name, _PROBABILITY):
         return Fit.COMPOUND

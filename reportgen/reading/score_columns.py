@@ -48,6 +48,8 @@ def find_score_columns(
 ) -> Found:
     numbers: Numbers = cache(lambda name: cells.numbers_in(table.sample(name)))
     classes = set(map(class_key, truth))
+    if len(classes) < 2 and not table.sample_is_whole and actual in table.columns:
+        classes = _every_class(table, actual)  # The file may be sorted by class.
     aliases = {class_key(side) for rule in options.rename for side in re.split("[:=]", rule)}
     groups = _prefixed_groups(free, names.class_readings, numbers, classes, aliases)
     if not groups:
@@ -75,16 +77,16 @@ def _prefixed_groups(
     free: Sequence[str], read: names.Reader, numbers: Numbers, classes: set[str], aliases: set[str]
 ) -> list[tuple[str, ...]]:
     """Columns such as prob_cat and prob_dog, or p0, p1 and p2."""
-    families: dict[str, dict[str, str]] = defaultdict(dict)
+    families: dict[tuple[str, bool], dict[str, str]] = defaultdict(dict)
     synonyms = spelling.pair_synonyms(classes)
     for name in free:
         for pattern, text in read(name):
             key = synonyms.get(class_key(text), class_key(text))
-            is_one_word = pattern.isalpha() and text[0].islower()  # As price is, beside p0 and p1.
-            if pattern and (key in classes or not is_one_word):
-                families[pattern.casefold()][name] = key
+            is_one_word = (pattern + text[0]).isalpha()  # This keeps price apart from p0 and p1.
+            if pattern:
+                families[pattern.casefold(), is_one_word][name] = key
     groups = []
-    for pattern, named in families.items():
+    for (pattern, _), named in families.items():
         if len(named) < 2 or not any(
             k in classes or k in aliases or k == "0" for k in named.values()
         ):

@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.errors import InputError, listing
 from reportgen.options import Options
 from reportgen.reading import limits, spelling
-from reportgen.reading.conditions import splits
+from reportgen.reading.assignments import rename_readings
 from reportgen.reading.records import Account, Column, Records
 from reportgen.stats.arrays import Bools
 
@@ -105,7 +105,7 @@ def _empty_texts(models: Sequence[Records], options: Options, account: Account) 
     found = set(labels.values())
     empty = {"", *map(spelling.clean, options.missing)}
     listed = set(map(spelling.clean, options.labels or ()))
-    listed |= {old.split(":")[-1].strip() for rule in options.rename for old, _ in splits(rule)}
+    listed |= {old for rule in options.rename for _, old, _ in rename_readings(rule)}
     doubtful = (found & spelling.EMPTY_SPELLINGS) - empty - listed
     if doubtful and "" not in options.missing:
         if options.labels or spelling.are_codes(found - empty - doubtful):

@@ -7,11 +7,9 @@ from dataclasses import dataclass
 from reportgen.errors import InputError, OptionError, listing
 from reportgen.options import Options
 from reportgen.reading import spelling
-from reportgen.reading.conditions import splits
+from reportgen.reading.assignments import LABEL_ROLES, rename_readings
 from reportgen.reading.records import Account, Column, Records
 from reportgen.reading.tally import NO_ANSWER
-
-_ROLES = ("actual", "predicted")
 
 
 @dataclass(eq=False)
@@ -84,12 +82,12 @@ class Vocabulary:
     def _rename(self) -> None:
         mixed = self._options.case != "fold" and any(map(_clashes, self.columns))
         key = str if mixed or self._case_matters else spelling.loose
-        known = {role: set[str]() for role in _ROLES}
+        known = {role: set[str]() for role in LABEL_ROLES}
         for each in self.columns:
             known[each.role] |= set(map(key, each.labels))
-        renames: dict[str, dict[str, str]] = {role: {} for role in _ROLES}
+        renames: dict[str, dict[str, str]] = {role: {} for role in LABEL_ROLES}
         for rule in self._options.rename:
-            readings = _readings_of(rule)
+            readings = rename_readings(rule)
             present = [r for r in readings if any(key(r[1]) in known[role] for role in r[0])]
             roles, old, new = (present or readings[-1:])[0]
             if not new:
@@ -150,10 +148,3 @@ def _clashes(spellings: Spellings) -> list[list[str]]:
     for label in spellings.labels:
         groups[spelling.loose(label) if "." in label else label.casefold()].append(label)
     return sorted(sorted(group) for group in groups.values() if len(group) > 1)
-
-
-def _readings_of(rule: str) -> list[tuple[tuple[str, ...], str, str]]:
-    """The ways to read a --rename, as the columns, the old name and the new."""
-    role, _, rest = rule.partition(":")
-    roles, rule = ((role,), rest) if role in _ROLES else (_ROLES, rule)
-    return [(roles, spelling.clean(old), spelling.clean(new)) for old, new in splits(rule)]

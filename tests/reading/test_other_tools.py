@@ -32,9 +32,37 @@ def test_numbered_models_are_no_classes(write):
     assert "--score" in refusal(write(text))
 
 
-@pytest.mark.parametrize("name", ["prob_negative", "neg_score", "churn_prob_0", "class_0_prob"])
+@pytest.mark.parametrize(
+    "name", ["prob_negative", "neg_score", "churn_prob_0", "class_0_prob", "prob_not_churn"]
+)
 def test_a_lone_score_of_the_negative_class(write, name):
-    assert scores_of_positives(tally_of(write(f"actual,{name}\n1,0.1\n0,0.7\n"))) == [0.9]
+    assert scores_of_positives(
+        tally_of(write(f"churn,{name}\n1,0.1\n0,0.7\n"), actual="churn")
+    ) == [0.9]
+
+
+@pytest.mark.parametrize("name", ["prob_not_spam", "non_spam_score", "prob_is_ham"])
+def test_a_lone_score_that_describes_its_class(write, name):
+    tally = tally_of(write(f"actual,{name}\nspam,0.1\nham,0.7\n"), positive="spam")
+    assert scores_of_positives(tally) == [0.9]
+
+
+@pytest.mark.parametrize("header", ["actual,p_spam", "actual,spam", "actual,pspam,pham"])
+def test_a_file_sorted_by_class(write, header):
+    ham, spam = ("ham,0.2,0.8", "spam,0.9,0.1") if "pham" in header else ("ham,0.2", "spam,0.9")
+    tally = tally_of(write("\n".join([header, *[ham] * 1100, spam])))
+    assert cells(tally) == {"ham>ham": 1100, "spam>spam": 1}
+
+
+def test_where_takes_the_new_names(write):
+    path = write("actual,pred\n0,0\n1,0\n2,2\n")
+    tally = tally_of(path, rename=["0=1", "1=2", "2=3"], where=["actual=1", "actual=2"])
+    assert cells(tally) == {"1>1": 1, "2>1": 1}
+
+
+def test_where_finds_a_key_that_comes_late(write):
+    lines = ['{"y": 1, "pred": 1}'] * 1100 + ['{"y": 0, "pred": 1, "site": "a"}']
+    assert cells(tally_of(write("\n".join(lines), "p.jsonl"), where="site=a")) == {"0>1": 1}
 
 
 @pytest.mark.parametrize("positive", ["ham", "spam"])
@@ -63,6 +91,7 @@ def test_weka_distribution(write):
     [
         ("churn,Label,Score_0,Score_1\n1,1,0.1,0.9\n1,0,0.8,0.2\n0,0,0.7,0.3\n", "highest score"),
         ("class,survived,pred\n1,1,1\n2,0,0\n3,1,0\n", "'class', 'survived'"),
+        ("actual,true_class_prob\n1,0.9\n0,0.3\n", "--score"),
         ("actual,pred,COUNT(id)\n1,1,7\n0,0,2\n", "--count"),
         ("actual,pred\na,a\nb,a\nAccuracy:,50%\n", "row of totals"),
         ("actual;pred\n{'a', 'b'};{'a'}\n", "Multilabel"),

@@ -163,7 +163,8 @@ def _records_in(file: File) -> Iterator[dict[str, Any]]:
 def _open_lines(file: File, options: Options) -> Table:
     paths = field_paths(_tree_of(islice(_records_in(file), _HEAD_RECORDS)))
     asked = {options.actual, options.weight, *options.predicted, *options.score, *options.by}
-    if not asked - {None} <= paths.keys() or (not any(asked) and _roles_among(paths) < 2):
+    asked |= {condition.partition("=")[0].strip() for condition in options.where}
+    if not asked - {None} <= paths.keys() or (not options.actual and _roles_among(paths) < 2):
         paths = field_paths(_tree_of(_records_in(file)))  # The keys needed may come later.
     content = _strict_json(file)
     with File(file.name, content).open() as stream:
