@@ -3,11 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
-
 from reportgen.documents.card.model_index import CardEntry, IndexShapeError, earlier_models, record
 from reportgen.documents.card.prose import markdown_parser
-from reportgen.documents.card.yaml_editor import UnsafeEditError, YamlEditor
+from reportgen.documents.card.yaml_editor import UnreadableError, UnsafeEditError, YamlEditor
 from reportgen.errors import OutputError
 
 START = "<!-- reportgen:start -->"
@@ -90,10 +88,9 @@ def _with_entry(
 def _editor(front: str, newline: str, lines_above: int) -> YamlEditor:
     try:
         editor = YamlEditor(front, newline)
-    except (YAMLError, ValueError) as error:
-        detail = str(error).partition("\n")[0]
-        if isinstance(error, MarkedYAMLError) and error.problem_mark:
-            detail = f"line {lines_above + error.problem_mark.line + 1}: {error.problem}"
+    except UnreadableError as error:
+        problem, line = error.args
+        detail = problem if line is None else f"line {lines_above + line + 1}: {problem}"
         raise _RefusalError(f"its front matter is not valid YAML ({detail}). Correct it") from None
     if not isinstance(editor.data, dict):
         raise _RefusalError("its front matter is not made of 'key: value' lines. Correct it")

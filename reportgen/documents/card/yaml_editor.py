@@ -1,13 +1,17 @@
 """YAML that is spliced, never dumped again, so that its comments, quoting and layout stay."""
 
 import re
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
-from ruamel.yaml.nodes import MappingNode
+
+# The import adds warning filters, and the caller's filters are not ours to change.
+with warnings.catch_warnings():
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import MarkedYAMLError, YAMLError
+    from ruamel.yaml.nodes import MappingNode
 
 Route = Sequence[str | int]
 
@@ -20,14 +24,23 @@ class UnsafeEditError(Exception):
     """The spliced text would not mean what was asked, as when an alias shares the changed part."""
 
 
+class UnreadableError(Exception):
+    """The problem, and the line that it is on from 0, or None."""
+
+
 class YamlEditor:
     """A YAML mapping as text and as data. A route is the keys and indexes that lead to a value."""
 
     def __init__(self, text: str, newline: str) -> None:
-        """`text` is empty or ends a line. Raises YAMLError or ValueError if it cannot be read."""
+        """`text` is empty or ends a line. Raises UnreadableError if it is not YAML."""
         self._text = text
         self._newline = newline
-        loaded = _yaml().load(text)
+        try:
+            loaded = _yaml().load(text)
+        except (YAMLError, ValueError) as error:
+            if isinstance(error, MarkedYAMLError) and error.problem_mark:
+                raise UnreadableError(error.problem, error.problem_mark.line) from None
+            raise UnreadableError(str(error).partition("\n")[0], None) from None
         self.data = {} if loaded is None else loaded
 
     def get(self, route: Route) -> Any:
