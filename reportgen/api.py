@@ -148,7 +148,7 @@ def write(
         format, send = stream
         send(outputs.content(format))
     write_all(files, [*result.inputs, *_named_files(outputs.options)])
-    return tuple(outputs.notes)
+    return tuple(dict.fromkeys(outputs.notes))
 
 
 def _outputs(result: _Saveable, document: str | None, look: Mapping[str, Any]) -> Outputs:

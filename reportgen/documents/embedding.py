@@ -17,13 +17,12 @@ from PIL import Image
 from reportgen.errors import OutputError
 from reportgen.figures.drawing import Drawing
 from reportgen.figures.lettering import FAMILY, FONT_FILES, ITALIC_FILE
-from reportgen.figures.painting import as_svg
+from reportgen.figures.painting import Outlined, as_svg
 from reportgen.figures.palette import THEME
 
 _VARIABLE_OF = {colour.light: f"var(--{name})" for name, colour in THEME.items()}
-_THEME_COLOUR = re.compile(
-    f"(?<=fill: )(?:{'|'.join(_VARIABLE_OF)})|(?<=stroke: )(?:{'|'.join(_VARIABLE_OF)})"
-)
+_COLOUR = re.compile("#[0-9a-f]{6}")
+_STYLE = re.compile("<(?:path|text) [^>]+>")
 UrlFor = Callable[[str, bytes], str]
 _TAG = re.compile("<[^>]+>")
 
@@ -61,7 +60,7 @@ class Figures:
         if self.format == "html":
             return _inline(drawing)
         if self.format == "pdf":
-            source = self.url_for("image/svg+xml", as_svg(drawing, "shaped").encode())
+            source = self.url_for("image/svg+xml", _for_print(drawing))
         elif self.folder:
             source = quote(f"{self.folder}/{drawing.name}.svg")
         else:
@@ -69,19 +68,32 @@ class Figures:
         return Markup('<img class="drawing" src="{}" alt="{}">').format(source, drawing.alt)
 
 
-def _inline(drawing: Drawing) -> Markup:
-    """Inline, its text can be selected and searched, and takes the page's font and theme."""
-    marks = as_svg(drawing).partition("</defs>")[2]
-
-    def tidy(tag: re.Match[str]) -> str:
-        themed = _THEME_COLOUR.sub(lambda colour: _VARIABLE_OF[colour[0]], tag[0])
-        return " ".join(themed.replace(f" font-family: '{FAMILY}';", "").split())
-
+def _compact(drawing: Drawing, outlined: Outlined, attributes: Markup) -> Markup:
+    """With what every mark shares said once, and no stylesheet to leak into a page."""
+    marks = as_svg(drawing, outlined).partition("</defs>")[2]
+    family = f" font-family: '{FAMILY}';"
+    tidy = _TAG.sub(lambda tag: " ".join(tag[0].replace(family, "").split()), marks)
     width, height = round(drawing.width, 2), round(drawing.height, 2)
     return Markup(
-        '<svg class="drawing" role="img" aria-label="{alt}" viewBox="0 0 {width} {height}" '
-        'width="{width}pt" height="{height}pt" style="--width: {width}">'
-    ).format(alt=drawing.alt, width=width, height=height) + Markup(_TAG.sub(tidy, marks))
+        f'<svg viewBox="0 0 {width} {height}" width="{width}pt" height="{height}pt" '
+        f'stroke-linejoin="round" {attributes}>{tidy}'
+    )
+
+
+def _for_print(drawing: Drawing) -> bytes:
+    attributes = Markup('xmlns="http://www.w3.org/2000/svg" font-family="{}"').format(FAMILY)
+    return _compact(drawing, "shaped", attributes).encode()
+
+
+def _inline(drawing: Drawing) -> Markup:
+    """Inline, its text can be selected and searched, and takes the page's font and theme."""
+    attributes = Markup('style="--width: {:.2f}" class="drawing" role="img" aria-label="{}"')
+    svg = _compact(drawing, "none", attributes.format(drawing.width, drawing.alt))
+    return Markup(_STYLE.sub(_themed, str(svg)))
+
+
+def _themed(style: re.Match[str]) -> str:
+    return _COLOUR.sub(lambda colour: _VARIABLE_OF.get(colour[0], colour[0]), style[0])
 
 
 def font_faces(text: str, url_for: UrlFor = data_url) -> str:
@@ -106,7 +118,7 @@ def standalone_svg(drawing: Drawing) -> str:
     """With its font and its alt text inside."""
     faces = font_faces("".join(text.text for text in drawing.texts))
     title = Markup("<title>{}</title>").format(drawing.alt)
-    return as_svg(drawing, opaque=True).replace("<defs>", f"{title}<defs><style>{faces}</style>", 1)
+    return as_svg(drawing.on_paper()).replace("<defs>", f"{title}<defs><style>{faces}</style>", 1)
 
 
 def logo_url(path: Path) -> str:

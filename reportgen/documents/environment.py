@@ -3,6 +3,7 @@
 import re
 import traceback
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -59,9 +60,20 @@ def _new_environment(loader: jinja2.BaseLoader) -> jinja2.Environment:
     return environment
 
 
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """Saves a fifth of a second a run. It holds our templates only, and is never worth an error."""
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
 @cache
 def _own_environment() -> jinja2.Environment:
-    return _new_environment(jinja2.FileSystemLoader(TEMPLATES))
+    environment = _new_environment(jinja2.FileSystemLoader(TEMPLATES))
+    with suppress(OSError, RuntimeError):
+        environment.bytecode_cache = _CompiledTemplates(pattern=f"reportgen-{__version__}-%s.cache")
+    return environment
 
 
 def fill(template: str, variables: Mapping[str, Any], overrides: Path | None) -> str:

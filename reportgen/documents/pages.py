@@ -68,9 +68,8 @@ def write_page(
     return Written(view, html.replace(_FONT_FACES, faces), figures.shown, resources.by_address)
 
 
-def users_names(subject: Evaluation | Comparison, page: Page) -> Iterator[str]:
+def users_names(subject: Evaluation | Comparison) -> Iterator[str]:
     """The texts from outside that a page may show."""
-    yield page.options.title or ""
     if isinstance(subject, Comparison):
         yield from subject.models
         subject = subject.models[subject.baseline]

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from reportgen.figures.palette import INK, Dash
+from reportgen.figures.palette import INK, PAPER, Dash
 
 Point = tuple[float, float]
 Align = Literal["left", "center", "right"]
 LINE_SPACING = 1.15
+_MARGIN = 6
 
 
 class Style(NamedTuple):
@@ -60,6 +61,19 @@ class Drawing:
         self, x: float, y: float, width: float, height: float, style: Style, radius: float = 0
     ) -> None:
         self.shapes.append(Box(x, y, width, height, radius, style))
+
+    def on_paper(self) -> "Drawing":
+        """With a background and a margin, for a file that stands alone."""
+        size = self.width + 2 * _MARGIN, self.height + 2 * _MARGIN
+        sheet = Drawing(self.name, self.alt, *size, [Box(0, 0, *size, 0, Style(PAPER))])
+        for shape in self.shapes:
+            sheet.shapes.append(
+                shape._replace(points=[(x + _MARGIN, y + _MARGIN) for x, y in shape.points])
+                if isinstance(shape, Line)
+                else shape._replace(x=shape.x + _MARGIN, y=shape.y + _MARGIN)
+            )
+        sheet.texts = [text._replace(x=text.x + _MARGIN, y=text.y + _MARGIN) for text in self.texts]
+        return sheet
 
     def dot(self, x: float, y: float, radius: float, style: Style) -> None:
         self.box(x - radius, y - radius, 2 * radius, 2 * radius, style, radius)

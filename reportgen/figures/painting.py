@@ -22,7 +22,6 @@ from matplotlib.transforms import Affine2D
 
 from reportgen.figures import lettering
 from reportgen.figures.drawing import Box, Drawing, Line, Style, Text
-from reportgen.figures.palette import PAPER
 
 # Which text becomes outlines: none for browsers, what WeasyPrint would garble for PDF, and all for
 # files that are shown where our font is not.
@@ -38,13 +37,13 @@ _DEFAULT_STYLE: dict[Any, Any] = {
 }
 
 
-def as_svg(drawing: Drawing, outlined: Outlined = "none", *, opaque: bool = False) -> str:
+def as_svg(drawing: Drawing, outlined: Outlined = "none") -> str:
     output = io.StringIO()
     fonttype = "path" if outlined == "all" else "none"
     with matplotlib.rc_context(_DEFAULT_STYLE | {"svg.fonttype": fonttype}):
         size = round(drawing.width, 2), round(drawing.height, 2)
         renderer = RendererSVG(*size, output, metadata=_NO_METADATA)
-        _paint(renderer, drawing, 1, outlined, opaque)
+        _paint(renderer, drawing, 1, outlined)
         renderer.finalize()
     return output.getvalue()
 
@@ -58,20 +57,17 @@ def as_png(drawing: Drawing) -> bytes:
     with matplotlib.rc_context(_DEFAULT_STYLE):
         pixels = int(drawing.width * scale), int(drawing.height * scale)
         renderer = RendererAgg(*pixels, PNG_DPI)
-        _paint(renderer, drawing, scale, "all", opaque=True)
+        _paint(renderer, drawing, scale, "all")
         image = np.asarray(renderer.buffer_rgba())
         imsave(output, image, format="png", origin="upper", dpi=PNG_DPI)
     return output.getvalue()
 
 
-def _paint(
-    renderer: RendererBase, drawing: Drawing, scale: float, outlined: Outlined, opaque: bool
-) -> None:
+def _paint(renderer: RendererBase, drawing: Drawing, scale: float, outlined: Outlined) -> None:
     height = renderer.get_canvas_width_height()[1]
     to_canvas = Affine2D().scale(scale, -scale).translate(0, height)
-    paper = [Box(0, 0, drawing.width, drawing.height, 0, Style(PAPER))] if opaque else []
     # One path per run of like shapes keeps a thousand cells small and quick to print.
-    for style, shapes in groupby([*paper, *drawing.shapes], key=lambda shape: shape.style):
+    for style, shapes in groupby(drawing.shapes, key=lambda shape: shape.style):
         vertices, codes = [], []
         for shape in shapes:
             points, steps = _trace(shape)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from reportgen.errors import listing
 from reportgen.options import Options
 from reportgen.reading import spelling
 from reportgen.reading.cell_sums import Cells, sum_cells, sum_slices
@@ -53,6 +54,7 @@ def count(models: Sequence[Records], options: Options) -> Counted:
     of_every_class = order.codes(vocabulary.actual)
     actual = order.evaluated(of_every_class)
     predictions = [predictor.predict(order, actual) for predictor in predictors]
+    _note_weightless_slices(models[0], account)
     tallies = [
         replace(
             _tally(models[0], skipped, order, of_every_class, predicted),
@@ -63,6 +65,15 @@ def count(models: Sequence[Records], options: Options) -> Counted:
         for records, predictor, predicted in zip(models, predictors, predictions, strict=True)
     ]
     return Counted(tallies, models[0], actual, predictions)
+
+
+def _note_weightless_slices(records: Records, account: Account) -> None:
+    for name, by in records.by.items() if records.weight is not None else ():
+        rows, weight = (np.bincount(by.codes, each) for each in (records.samples, records.weight))
+        if empty := [by.values[at] for at in np.flatnonzero((rows > 0) & (weight == 0)).tolist()]:
+            account.notes.append(
+                f"Slices of {name!r} with no weight were left out: {listing(empty)}."
+            )
 
 
 def _tally(

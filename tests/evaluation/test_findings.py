@@ -88,3 +88,10 @@ def test_a_better_model_is_still_called_worse_where_it_is():
     )
     verdict = result.to_dict()["comparisons"]["new"]["verdict"]
     assert verdict == "new is more accurate than old overall, but worse on class 1."
+
+
+def test_a_slice_with_no_weight_is_not_left_out_in_silence():
+    result = reportgen.evaluate(
+        actual=[1, 0, 1], predicted=[1, 0, 0], weight=[1, 2, 0], by={"site": list("nns")}
+    )
+    assert "Slices of 'site' with no weight were left out: 's'." in result.to_dict()["notes"]

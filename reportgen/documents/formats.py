@@ -1,0 +1,107 @@
+"""A document as HTML, PDF or Markdown, and its figures as files."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from reportgen.documents import pdf
+from reportgen.documents.embedding import standalone_svg
+from reportgen.documents.glyphs import missing_font
+from reportgen.documents.pages import Written, users_names, write_page
+from reportgen.documents.views.page import Page
+from reportgen.errors import OutputError, listing
+from reportgen.evaluation.comparison import Comparison
+from reportgen.evaluation.results import Evaluation
+from reportgen.figures.drawing import Drawing
+from reportgen.figures.lettering import needs_shaping, without_font
+from reportgen.figures.painting import as_png, as_svg
+from reportgen.options import Options
+
+
+@dataclass
+class Formats:
+    subject: Evaluation | Comparison
+    document: str
+    options: Options
+    note: Callable[[str], None]
+
+    def html(self) -> bytes:
+        if missing := without_font("".join(self._names)):
+            self.note(f"{missing_font(missing, self._names)} Until then it shows as a box here.")
+        return self._page("html").html.encode()
+
+    def pdf(self, attached: bytes) -> bytes:
+        page = self._page("pdf")
+        self._check_glyphs(filter(needs_shaping, _texts(page.drawings.values())))
+        return pdf.printer.get()(page.html, page.resources, attached, self._names)
+
+    def markdown(self) -> bytes:
+        return self._markdown(self._page("md"), None)
+
+    def markdown_files(self, target: Path) -> dict[Path, bytes]:
+        folder = target.with_name(f"{target.stem}_figures")
+        page = self._page("md", folder.name)
+        self._check_glyphs(_texts(page.drawings.values()))
+        figures = {
+            folder / f"{name}.svg": as_svg(drawing.on_paper(), "all").encode()
+            for name, drawing in page.drawings.items()
+        }
+        return figures | {target: self._markdown(page, target)}
+
+    def figure_files(self, folder: Path) -> dict[Path, bytes]:
+        drawings = [each for each in self._page("html").drawings.values() if each.texts]
+        self._check_glyphs(_texts(drawings))
+        files = {}
+        for drawing in drawings:
+            files[folder / f"{drawing.name}.svg"] = standalone_svg(drawing).encode()
+            files[folder / f"{drawing.name}.png"] = as_png(drawing.on_paper())
+        return files
+
+    def _page(self, format: str, figure_folder: str | None = None) -> Written:
+        page = write_page(self.subject, self.document, Page(format, self.options), figure_folder)
+        if self.document == "card" and page.view.left_out:
+            self.note(f"Left out for want of text in --about: {'; '.join(page.view.left_out)}.")
+        return page
+
+    def _markdown(self, page: Written, target: Path | None) -> bytes:
+        # Only Markdown needs an HTML parser and a YAML library.
+        from reportgen.documents.card.update import START, earlier_names, updated_card
+        from reportgen.documents.markdown import as_markdown
+
+        body, view, existing = as_markdown(page.html), page.view, _existing(target)
+        if self.document != "card":
+            if existing and START.encode() in existing:
+                raise OutputError(
+                    f"{str(target)!r} is a model card, and would be lost. "
+                    "Update it with reportgen card, or choose another path."
+                )
+            return body.encode()
+        metadata = {"license": view.about.license} if view.about.license else {}
+        card = updated_card(existing, body, view.entry, metadata, str(target))
+        if names := earlier_names(card, view.entry):
+            self.note(
+                f"The model-index also holds results written under {listing(names)}. Remove them "
+                "if they are out of date, and keep one name with --about or --title."
+            )
+        return card
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return [self.options.title or "", *users_names(self.subject)]
+
+    def _check_glyphs(self, outlined: Iterable[str]) -> None:
+        """Text that becomes outlines is drawn with this machine's fonts."""
+        if missing := without_font("".join(outlined)):
+            raise OutputError(missing_font(missing, self._names))
+
+
+def _texts(drawings: Iterable[Drawing]) -> list[str]:
+    return [text.text for drawing in drawings for text in drawing.texts]
+
+
+def _existing(target: Path | None) -> bytes | None:
+    try:
+        return target.read_bytes() if target and target.exists() else None
+    except OSError as error:
+        raise OutputError(f"Cannot read {str(target)!r} to update it: {error.strerror}.") from None
