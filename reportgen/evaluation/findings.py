@@ -123,7 +123,7 @@ def _slices(evaluation: Evaluation) -> Iterator[str]:
             metric = evaluation.metric(part.worse_in[0])
             shown = numbers.value(metric, part.metrics[metric.id].value)
             phrases.append(f"{named(name)} ({metric.name.lower()} {shown})")
-        yield f"The model does worse on {joined(phrases, 3)} than on the rest, {allowing}."
+        yield f"Shown to be worse than the rest, {allowing}: {joined(phrases, 3)}."
     elif len(parts) > 1:
         yield f"No slice is shown to be worse than the rest, {allowing}."
 

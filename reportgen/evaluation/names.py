@@ -79,7 +79,7 @@ def _cut(name: str, fits: Fits, ending: str = "", least: int = 1) -> str:
         low, high = (middle, high) if fits(f"{name[:middle]}…{ending}") else (low, middle - 1)
     while low > 1 and low < len(name) and unicodedata.category(name[low]).startswith("M"):
         low -= 1
-    return f"{name[:low].rstrip()}…{ending}"
+    return f"{name[:low].rstrip(' .') or name[:low]}…{ending}"
 
 
 def _cut_middle(name: str, start: int, fits: Fits) -> str:

@@ -49,7 +49,8 @@ def _verdict(
         yield "Both are right on exactly the same samples."
     if auc and auc.p is not None:
         change = numbers.difference(metric("roc_auc"), auc.value)
-        yield f"ROC AUC changes by {change} (DeLong's test, {p_value(auc.p)})."
+        test = "DeLong's test" if auc.method == "paired_delong" else "adjusted DeLong test"
+        yield f"ROC AUC changes by {change} ({test}, {p_value(auc.p)})."
 
 
 def _answer(model: str, baseline: str, accuracy: int, ranking: int, worse_on: str) -> str:

@@ -69,6 +69,13 @@ def test_two_classes_at_their_most_awkward(document, paper):
     assert_sound(document, page)
 
 
+@pytest.mark.parametrize("rows", [[[0, 0], [0, 9]], [[9, 0], [0, 0]]])
+def test_the_cheatsheet_has_room_to_say_why_metrics_are_undefined(rows):
+    labels = problems.class_names(np.random.default_rng(0), 2, 60)
+    result = problems.counted(rows, labels, positive=labels[0], paper="letter")
+    assert_sound("cheatsheet", write_page(result, "cheatsheet", Page("pdf", result.options)))
+
+
 @pytest.mark.parametrize("classes", [10, 24, 130])
 def test_page_one_stands_alone(classes):
     settings = {"classes": classes, "length": 18, "scores": True}

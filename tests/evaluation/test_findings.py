@@ -60,7 +60,7 @@ def test_a_slice_is_named_only_where_a_test_supports_it():
         ).to_dict()["findings"]
 
     assert any(text.startswith("No slice is shown") for text in findings(1))
-    assert any("worse on site = s" in text for text in findings(50))
+    assert any("slices tested: site = s" in text for text in findings(50))
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ def test_a_name_cannot_forge_the_marks_around_names():
 
 def test_long_names_keep_the_part_that_differs():
     names = ["comp.sys.ibm.pc.hardware", "comp.sys.ibm.pc.software", "rec.autos"]
-    assert abridged(names, 14) == ["comp.…hardware", "comp.…software", "rec.autos"]
+    assert abridged(names, 14) == ["comp…hardware", "comp…software", "rec.autos"]
 
 
 def test_shortened_names_always_fit_and_differ():

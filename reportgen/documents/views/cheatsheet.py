@@ -96,6 +96,8 @@ class CheatsheetView:
         elif problem.tally.positive_guessed:
             why = ", the rarer class"
         threshold = headline.threshold_in_use(problem)
+        if problem.labels[0] == "positive" and not why:
+            return f"Worked on {size}. {threshold}".strip()
         return f"Worked on {size}. Positive is {positive}{why}. {threshold}".strip()
 
     @property

@@ -41,7 +41,7 @@ def interval_methods(evaluation: Evaluation, estimates: Mapping[str, Estimate]) 
     for metric_id, estimate in estimates.items():
         if estimate.method:
             served[METHODS[estimate.method]].append(evaluation.metric(metric_id).name)
-    return [f"{joined(names, 6)}: {method}." for method, names in served.items()]
+    return [f"{joined(names, 5)}: {method}." for method, names in served.items()]
 
 
 @dataclass(frozen=True)

@@ -145,7 +145,8 @@ class WorkedView:
 
     def _estimate(self, metric: CountMetric) -> Estimate:
         if not self.with_intervals:
-            return bare_estimate(metric, self.counts)
+            measured = self.problem.metrics.get(metric.id) or bare_estimate(metric, self.counts)
+            return Estimate(measured.value, reason=measured.reason)
         if self.problem is self.evaluation:
             return self.evaluation.metrics[metric.id]
         return self.evaluation.classes[self.problem.labels[0]].metrics[metric.id]
