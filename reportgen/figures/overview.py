@@ -8,7 +8,7 @@ from reportgen.evaluation import numbers
 from reportgen.figures import lettering
 from reportgen.figures.drawing import Drawing, Style
 from reportgen.figures.grid import OTHER_AXIS
-from reportgen.figures.palette import MUTED, RULE, error_dot, heat
+from reportgen.figures.palette import MUTED, RULE, WHITE, error_dot, heat
 from reportgen.stats.arrays import Ints
 from reportgen.stats.matrix import Matrix
 
@@ -45,7 +45,7 @@ def overview(matrix: Matrix, labels: Sequence[str], order: Ints, rows: str, side
         x, y = edge + column * step + inset, edge + row * step + inset
         drawing.box(x, y, step * scale, step * scale, Style(colour))
 
-    drawing.box(edge, edge, squares * step, squares * step, Style(None, RULE, 0.5))
+    drawing.box(edge, edge, squares * step, squares * step, Style(WHITE, RULE, 0.5))
     hits, totals = (np.bincount(down, matrix.count * keep, squares) for keep in (right, 1))
     for square in np.flatnonzero(hits).tolist():
         mark(square, square, heat(0.3 + 0.7 * hits[square] / totals[square], correct=True))

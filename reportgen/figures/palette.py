@@ -35,6 +35,8 @@ VIOLET, RED, BLUE = (THEME[name].light for name in ("violet", "red", "blue"))
 TEAL, AMBER = THEME["teal"].light, THEME["amber"].light
 # Heat cells keep their colours in both themes, so their text does too.
 _ON_LIGHT, _ON_DARK = "#16202b", "#fffffe"
+# The overview keeps a light ground, on which its darkest errors stand out most.
+WHITE = _ON_DARK
 _CORRECT = ("#f0ffff", "#20b2aa")
 _WRONG = ("#fff3e4", "#f2953a")
 _WRONG_DOT = ("#f4a95c", "#8f2d00")
