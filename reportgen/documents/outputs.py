@@ -78,4 +78,4 @@ class Outputs:
             return comparison_record(self.subject)
         if self.document != "cheatsheet":
             return evaluation_record(self.subject)
-        return evaluation_record(self.subject.weakest_against_rest(), self.subject.requirements)
+        return evaluation_record(self.subject.weakest_against_rest, self.subject.requirements)

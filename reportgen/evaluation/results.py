@@ -243,12 +243,13 @@ class Evaluation(Lazy):
         estimates = (estimate_for(rule, metrics, self.metrics) for metrics in measured)
         return judge(rule, dict(zip(parts, estimates, strict=True)), model)
 
+    @cached_property
     def weakest_against_rest(self) -> Self:
         """The two-class problem of the class with the lowest recall; with two classes, itself."""
         if self.positive is not None:
             return self
         index = weakest_classes(self.matrix)[0]
-        label, scores, full = self.labels[index], self.tally.scores, self.matrix
+        label, scores = self.labels[index], self.tally.scores
         if scores and index in scores.rankings:
             # One class's ranking may be merged, which keeps its curves but not its calibration.
             scores = Scores({0: scores.rankings[index]}, False, bin_width=scores.bin_width)
@@ -257,10 +258,7 @@ class Evaluation(Lazy):
         tally = replace(
             self.tally,
             labels=(label, f"not {label}"),
-            # As in `classes`, another class with no answer was not taken for this one.
-            matrix=Matrix.of(
-                2, full.actual != index, full.predicted != index, full.count, full.square
-            ),
+            matrix=self.matrix.against_rest(index),
             all_classes=Classes(self.labels, self.matrix),
             slices={},
             scores=scores,

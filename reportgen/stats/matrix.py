@@ -116,9 +116,11 @@ class Matrix:
         return Outcomes(*(float(counts[index]) for counts in self.outcomes))
 
     def against_rest(self, index: int) -> "Matrix":
-        """Two classes: this one, and all the others."""
-        predicted = np.where(self.predicted == self.size, 2, self.predicted != index)
-        return Matrix.of(2, self.actual != index, predicted, self.count, self.square)
+        """Two classes, this one and all the others, with the same outcomes as `outcomes_of`."""
+        cells = self.scored
+        return Matrix.of(
+            2, cells.actual != index, cells.predicted != index, cells.count, cells.square
+        )
 
 
 def as_scored(size: int, actual: Ints, predicted: Ints) -> Ints:

@@ -8,7 +8,7 @@ from reportgen.documents.views.contrast import ContrastView
 from reportgen.documents.views.matrix import MOST_BESIDE_ERRORS
 from reportgen.documents.views.page import WIDTH, Page
 from reportgen.documents.views.report import ReportView, interval_methods
-from reportgen.documents.views.scores import HALF, has_both, traces
+from reportgen.documents.views.scores import HALF, Ranked, curve_charts, has_both
 from reportgen.documents.views.shown import overall
 from reportgen.documents.views.tabulated import Tabulated, tabulated
 from reportgen.evaluation import headline, notes
@@ -17,7 +17,6 @@ from reportgen.evaluation.consequences import consequences
 from reportgen.evaluation.names import abridged, named, printable
 from reportgen.evaluation.requirements import Requirement
 from reportgen.evaluation.verdicts import verdicts
-from reportgen.figures import curves as charts
 from reportgen.figures import heatmaps
 from reportgen.figures.drawing import Drawing
 from reportgen.figures.grid import Space
@@ -136,20 +135,17 @@ class ComparisonView:
         ]
         if len(scored) < 2:
             return []
-        roc, precision = zip(
-            *(
-                traces(
-                    self.names[name] if place < len(SERIES) else "",
-                    ranking,
-                    model.matrix.outcomes_of(0),
-                    (model.metrics["roc_auc"].value, model.metrics["average_precision"].value),
-                )
-                for place, (name, model, ranking) in enumerate(scored)
-            ),
-            strict=True,
-        )
-        size, chance = (HALF[0], 190), self.baseline.evaluation.metrics["prevalence"].value
-        return [charts.roc(roc, size), charts.precision_recall(precision, chance, size)]
+        ranked = [
+            Ranked(
+                self.names[name] if place < len(SERIES) else "",
+                ranking,
+                model.matrix.outcomes_of(0),
+                model.metrics,
+            )
+            for place, (name, model, ranking) in enumerate(scored)
+        ]
+        chance = self.baseline.evaluation.metrics["prevalence"].value
+        return curve_charts(ranked, chance, (HALF[0], 190))
 
     @property
     def matrices(self) -> list[tuple[str, Drawing]]:

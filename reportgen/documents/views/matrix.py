@@ -138,7 +138,7 @@ class MatrixView:
     @cached_property
     def regions(self) -> Regions | None:
         """One class's outcomes on the full matrix: the positive class's, or the weakest one's."""
-        problem = self.evaluation.weakest_against_rest()
+        problem = self.evaluation.weakest_against_rest
         if not (full := problem.tally.all_classes):
             return None
         index = full.labels.index(problem.labels[0])

@@ -1,7 +1,9 @@
 """Curves, calibration and the choice of a threshold."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from reportgen.documents.views.classes import Row
@@ -14,9 +16,11 @@ from reportgen.evaluation.headline import roundest_cut
 from reportgen.evaluation.names import abridged
 from reportgen.evaluation.results import Evaluation
 from reportgen.figures import curves as charts
-from reportgen.figures.drawing import Drawing, Point
+from reportgen.figures.drawing import Drawing
 from reportgen.stats import curves
 from reportgen.stats.catalogue import CATALOGUE
+from reportgen.stats.discrimination import why_unranked
+from reportgen.stats.estimate import Estimate
 from reportgen.stats.matrix import Matrix, Outcomes
 from reportgen.stats.metric import CountMetric
 from reportgen.stats.ranking import Ranking, Scores
@@ -40,26 +44,35 @@ def rate(metric_id: str, counts: Outcomes[float]) -> float | None:
     return bare_estimate(metric, counts).value
 
 
-def traces(
-    name: str, ranking: Ranking, counts: Outcomes[float], areas: tuple[float | None, float | None]
-) -> tuple[charts.Trace, charts.Trace]:
-    """The ROC and the precision-recall curve, each with the point where the predictions lie."""
+class Ranked(NamedTuple):
+    """A class or a model to draw curves of. One with no name is drawn faintly."""
 
-    def point(across: str, up: str) -> Point | None:
-        x, y = rate(across, counts), rate(up, counts)
-        return None if x is None or y is None else (x, y)
+    name: str
+    ranking: Ranking
+    counts: Outcomes[float]
+    metrics: Mapping[str, Estimate]
 
-    roc, precision = curves.roc_curve(ranking), curves.precision_recall_curve(ranking)
-    # Each precision holds back to the recall before it, as average precision counts it.
-    precision = curves.Curve(precision.x.repeat(2)[:-1], precision.y.repeat(2)[1:])
-    return (
-        charts.Trace(name, roc, areas[0], point("false_positive_rate", "recall")),
-        charts.Trace(name, precision, areas[1], point("recall", "precision")),
-    )
+    def trace(self, curve: curves.Curve, area: str, across: str, up: str) -> charts.Trace:
+        x, y = rate(across, self.counts), rate(up, self.counts)
+        point = None if x is None or y is None else (x, y)
+        return charts.Trace(self.name, curve, self.metrics[area].value, point)
+
+
+def curve_charts(ranked: list[Ranked], chance: float | None, size: charts.Size) -> list[Drawing]:
+    """The ROC and the precision-recall chart, with the points where the predictions lie."""
+    roc, precision = [], []
+    for each in ranked:
+        curve = curves.roc_curve(each.ranking)
+        roc.append(each.trace(curve, "roc_auc", "false_positive_rate", "recall"))
+        curve = curves.precision_recall_curve(each.ranking)
+        # Each precision holds back to the recall before it, as average precision counts it.
+        steps = curves.Curve(curve.x.repeat(2)[:-1], curve.y.repeat(2)[1:])
+        precision.append(each.trace(steps, "average_precision", "recall", "precision"))
+    return [charts.roc(roc, size), charts.precision_recall(precision, chance, size)]
 
 
 def has_both(ranking: Ranking) -> bool:
-    return bool(ranking.positives.any() and ranking.negatives.any())
+    return why_unranked(ranking) is None
 
 
 @dataclass(frozen=True)
@@ -115,37 +128,33 @@ class ScoresView:
             ],
         ]
 
-    @property
+    @cached_property
     def _ranked_classes(self) -> list[int]:
         """Those with a curve, from the lowest average precision up."""
         drawable = [index for index, ranking in self.scores.rankings.items() if has_both(ranking)]
-        return sorted(drawable, key=lambda index: self._areas(index)[1] or 0)
+        return sorted(
+            drawable, key=lambda index: self._of_class(index)["average_precision"].value or 0
+        )
 
-    def _areas(self, index: int) -> tuple[float | None, float | None]:
-        evaluation = self.evaluation
-        metrics = evaluation.classes[evaluation.labels[index]].metrics
-        return metrics["roc_auc"].value, metrics["average_precision"].value
+    def _of_class(self, index: int) -> Mapping[str, Estimate]:
+        return self.evaluation.classes[self.evaluation.labels[index]].metrics
 
     def _curves(self, width: float, height: float) -> list[Drawing]:
         evaluation, classes = self.evaluation, self._ranked_classes[:MOST_CURVES]
         if not classes:
             return []
         names = abridged(evaluation.labels[index] for index in classes)
-        roc, precision = zip(
-            *(
-                traces(
-                    names[place] if place < NAMED_CURVES else "",
-                    self.scores.rankings[index],
-                    evaluation.matrix.outcomes_of(index),
-                    self._areas(index),
-                )
-                for place, index in enumerate(classes)
-            ),
-            strict=True,
-        )
+        ranked = [
+            Ranked(
+                names[place] if place < NAMED_CURVES else "",
+                self.scores.rankings[index],
+                evaluation.matrix.outcomes_of(index),
+                self._of_class(index),
+            )
+            for place, index in enumerate(classes)
+        ]
         chance = None if evaluation.positive is None else evaluation.metrics["prevalence"].value
-        size = width, height
-        return [charts.roc(roc, size), charts.precision_recall(precision, chance, size)]
+        return curve_charts(ranked, chance, (width, height))
 
     @property
     def curve_counts(self) -> tuple[int, int, int]:

@@ -62,7 +62,7 @@ class Shown:
         return bar(self.estimate.low, self.estimate.high, *self.metric.range)
 
 
-def counts_of(metric: Metric, outcomes: Outcomes[float]) -> str:
+def _counts_of(metric: Metric, outcomes: Outcomes[float]) -> str:
     """'46 of 50', for a metric that is a proportion."""
     proportion = isinstance(metric, CountMetric) and as_proportion(metric.expression)
     if not proportion:
@@ -79,7 +79,7 @@ def overall(evaluation: Evaluation, metric_id: str) -> Shown:
     metric, matrix = evaluation.metric(metric_id), evaluation.matrix
     parts = {"accuracy": matrix.outcomes.tp, "error_rate": matrix.outcomes.fn}
     if evaluation.positive is not None:
-        counts = counts_of(metric, matrix.outcomes_of(0))
+        counts = _counts_of(metric, matrix.outcomes_of(0))
     else:
         counts = part_of(parts[metric_id].sum(), matrix.total) if metric_id in parts else ""
     return Shown(metric, evaluation.metrics[metric_id], counts)

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from reportgen.documents import formulas
 from reportgen.documents.views.page import Page
-from reportgen.documents.views.shown import Shown, counts_of
+from reportgen.documents.views.shown import Shown
 from reportgen.documents.views.tabulated import Tabulated, tabulated
 from reportgen.evaluation import numbers
 from reportgen.evaluation.names import abridged, named
@@ -114,9 +114,9 @@ class WorkedView:
     page: Page
     with_intervals: bool = True
 
-    @cached_property
+    @property
     def problem(self) -> Evaluation:
-        return self.evaluation.weakest_against_rest()
+        return self.evaluation.weakest_against_rest
 
     @cached_property
     def counts(self) -> Outcomes[float]:
@@ -136,7 +136,6 @@ class WorkedView:
         return Worked(
             metric=metric,
             estimate=self._estimate(metric),
-            counts=counts_of(metric, self.counts),
             outcomes=self.counts,
             labels=self.problem.labels,
             rows=self.page.options.rows,
