@@ -4,7 +4,6 @@ Run on its own, this prints how often a slice or class is wrongly named.
 """
 
 import itertools
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ import numpy as np
 from coverage_settings import LARGE_SAMPLE, SETTINGS, Setting, task_with
 from scipy.special import softmax
 
+from reportgen.copying import replace
 from reportgen.stats import measure
 from reportgen.stats.clusters import of_counts, of_scores, paired
 from reportgen.stats.clusters.cells import ClusterCells, ClusterJoint, ClusterScores

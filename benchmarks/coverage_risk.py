@@ -1,12 +1,12 @@
 """Simulate the intervals of O:E, the calibration intercept and slope, and net benefit."""
 
 import itertools
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from coverage_settings import LARGE_SAMPLE, SETTINGS, Setting, draw_scores, one_by_one
 
+from reportgen.copying import replace
 from reportgen.stats.metrics.of_scores import RISK_IDS, SCORE_METRICS
 from reportgen.stats.ranking import two_class_scores
 

@@ -4,11 +4,13 @@ import argparse
 import itertools
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from inputs import WORK, Shape, predictions_file
 from timing import REPORTGEN, Command, against_target, in_turn, print_heading, print_row, run
+
+from reportgen.copying import replace
 
 COMMANDS = ["report", "cheatsheet", "card", "compare", "api"]
 FORMATS = ["html", "pdf", "md", "json"]

@@ -1,8 +1,9 @@
 """What reading hands on: counts and ranked scores, and how they were read. No rows."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from reportgen.message import Message
 from reportgen.provenance import Clusters, Rows, Source, Threshold
@@ -15,8 +16,7 @@ from reportgen.task import Task
 SEGMENTS = "auto"
 
 
-@dataclass(frozen=True)
-class Slice:
+class Slice(Struct, frozen=True):
     """`rank` ranks the slice's own scores. It is None where records have no scores of their own."""
 
     rows: Rows
@@ -24,14 +24,12 @@ class Slice:
     rank: Callable[[], tuple[Scores, ClusterScores | None]] | None = None
 
 
-@dataclass(frozen=True)
-class Classes:
+class Classes(Struct, frozen=True):
     labels: tuple[str, ...]
     matrix: Matrix
 
 
-@dataclass(frozen=True)
-class Clustered:
+class Clustered(Struct, frozen=True):
     """One model's predictions by cluster. `slices` has the keys of the tally's slices.
 
     `scores` is set whenever the tally has scores. Without it, their metrics get no interval.
@@ -49,29 +47,25 @@ class Clustered:
         return Clustered(self.clusters, self.cells.against_rest(index), scores=scores)
 
 
-@dataclass(frozen=True)
-class Fold:
+class Fold(Struct, frozen=True):
     samples: int
     matrix: Matrix
     scores: Scores | None = None
 
 
-@dataclass(frozen=True)
-class Folds:
+class Folds(Struct, frozen=True):
     column: str
     parts: Mapping[str, Fold]
 
 
-@dataclass(frozen=True)
-class Search:
+class Search(Struct, frozen=True):
     """The columns that --by auto searched, and the weak ones among the slices under SEGMENTS."""
 
     columns: tuple[str, ...]
     segments: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(Struct, frozen=True):
     """One model's predictions, counted. With two labels, the first is the positive class.
 
     `choices` are messages on how the input was read; `notes` are those that the reader should
@@ -105,16 +99,14 @@ class Tally:
         return self.scores.rankings.get(0) if self.scores and self.task is Task.BINARY else None
 
 
-@dataclass(frozen=True)
-class ClusteredPairing:
+class ClusteredPairing(Struct, frozen=True):
     """A pairing's joint tables by cluster. Its scores are in the two models' own tallies."""
 
     joint: ClusterJoint
     slices: Mapping[str, Mapping[str, ClusterJoint]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Pairing:
+class Pairing(Struct, frozen=True):
     """A model and the baseline on the same samples: overall, and per slice as in Tally."""
 
     joint: Joint
@@ -128,8 +120,7 @@ class Pairing:
         return Pairing(self.slices[column][value], clustered=clustered)
 
 
-@dataclass(frozen=True)
-class Models:
+class Models(Struct, frozen=True):
     """Models that share their labels. The first is the baseline; each other has a pairing.
 
     `pair` sets any two models against each other by name, without slices.

@@ -5,9 +5,10 @@ and tests take it whole.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct, field
 
 from reportgen.message import Message
 from reportgen.provenance import EntityErrors, Rows, Source, Threshold
@@ -22,8 +23,7 @@ if TYPE_CHECKING:
     from reportgen.stats.units.scores import RankedLabels
 
 
-@dataclass(frozen=True, eq=False)
-class Grouping:
+class Grouping(Struct, frozen=True, eq=False):
     """The values of a column, and for each unit the position of its own."""
 
     column: str
@@ -36,8 +36,7 @@ class Grouping:
         return {value: part for value, part in parts if len(part.count)}
 
 
-@dataclass(frozen=True, eq=False)
-class LabelScores:
+class LabelScores(Struct, frozen=True, eq=False):
     """Each label's scores, ranked against whether the row has that label.
 
     `by_unit` has a row per unit and a column per label. It is None where the scores were binned
@@ -50,8 +49,7 @@ class LabelScores:
     bin_width: float | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class UnitTally:
+class UnitTally(Struct, frozen=True, eq=False, dict=True):
     """One model's TP, FN and FP for each class in each unit.
 
     `units` counts one sample of each unit, with no weight. Its `totals` are 1 for a row of labels,
@@ -107,8 +105,7 @@ class UnitTally:
         return RankedLabels(self.sample, scores.by_unit, scores.rankings) if scores else None
 
 
-@dataclass(frozen=True)
-class UnitModels:
+class UnitModels(Struct, frozen=True):
     """Models with the same labels, and the same units in one order. The first is the baseline."""
 
     tallies: Mapping[str, UnitTally]

@@ -1,8 +1,8 @@
 """Open the baseline that a call names, and set results against it."""
 
-from dataclasses import replace
 from typing import Any
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError
 from reportgen.evaluation.baseline.contrast import contrast
 from reportgen.evaluation.frozen import copied

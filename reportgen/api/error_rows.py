@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
+from msgspec import Struct
 
+from reportgen.copying import replace
 from reportgen.documents.files import Streamed
 from reportgen.errors import InputError, OptionError
 from reportgen.options import Options
@@ -25,8 +26,7 @@ Tallies = Mapping[str, Tally | UnitTally]
 _SUFFIXES = (".csv", ".parquet", ".jsonl", ".ndjson")
 
 
-@dataclass(frozen=True, eq=False)
-class ErrorRows:
+class ErrorRows(Struct, frozen=True, eq=False):
     """Lists the wrong rows of `tallies`. Unless they were traced, `read` reads `data` again.
 
     `stamps` are the input files' sizes and times from before the first reading. `only` picks

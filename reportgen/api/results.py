@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -12,6 +12,7 @@ from reportgen.api.error_rows import ErrorRows
 from reportgen.api.flat import flatten
 from reportgen.api.keywords import StrPath, takes_options
 from reportgen.bundled import TEMPLATES
+from reportgen.copying import replace
 from reportgen.documents.backends.notebook import cell_output
 from reportgen.documents.files import Streamed, Update, write_all
 from reportgen.documents.write import Outputs

@@ -5,9 +5,10 @@ import os
 import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
+
+from msgspec import Struct
 
 from reportgen.documents.locking import locked
 from reportgen.errors import OutputError
@@ -25,8 +26,7 @@ _FIXES = {
 }
 
 
-@dataclass(frozen=True)
-class Streamed:
+class Streamed(Struct, frozen=True):
     """Content that is written straight to the open file, since it may be large."""
 
     write_to: Callable[[IO[bytes]], None]

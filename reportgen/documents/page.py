@@ -1,7 +1,8 @@
 """Describe the page that a section will be on."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from reportgen.options import POSTER_PAPERS, Options
 from reportgen.text.labels import abridged, printable
@@ -11,8 +12,7 @@ WIDTH = 510
 TABLE_NAME_LENGTH = 80
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(Struct, frozen=True):
     """`overflow` is by how many points page 1 overran when it was first laid out, if it did."""
 
     format: str

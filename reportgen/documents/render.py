@@ -3,11 +3,13 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
+from msgspec import Struct
+
+from reportgen.copying import replace
 from reportgen.documents import registry
 from reportgen.documents.backends import pdf
 from reportgen.documents.backends.embedding import small_png, standalone_svg
@@ -49,8 +51,7 @@ def _in_its_language(method: Callable[..., T]) -> Callable[..., T]:
     return spoken
 
 
-@dataclass
-class Renderer:
+class Renderer(Struct, dict=True):
     subject: Evaluation | Comparison
     document: str
     options: Options

@@ -1,9 +1,10 @@
 """Turn a result into the bytes of each file that was asked for."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
 
 from reportgen.documents import pieces
 from reportgen.documents.backends import json
@@ -29,8 +30,7 @@ def format_of(path: Path) -> str:
     return format
 
 
-@dataclass
-class Outputs:
+class Outputs(Struct, dict=True):
     """Makes one document in any format. `notes` gathers what its reader should be told."""
 
     subject: Evaluation | Comparison

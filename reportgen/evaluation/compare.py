@@ -1,7 +1,6 @@
 """From several models' tallies to their comparison with the baseline."""
 
-from dataclasses import replace
-
+from reportgen.copying import replace
 from reportgen.evaluation import leaderboard, verdicts
 from reportgen.evaluation.estimates import differences, for_mcnemar, score_differences
 from reportgen.evaluation.evaluate import evaluate

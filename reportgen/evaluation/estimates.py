@@ -4,10 +4,10 @@ Evaluation asks here for every interval and test, so that none takes clustered r
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
+from reportgen.copying import replace
 from reportgen.stats import curves, measure
 from reportgen.stats.clusters.cells import ClusterScores
 from reportgen.stats.count_estimates import CountMetricTable, positive_outcomes

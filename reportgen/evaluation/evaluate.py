@@ -1,9 +1,9 @@
 """From one model's tally to its results. Each part is computed when it is first read."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 
+from reportgen.copying import replace
 from reportgen.errors import OptionError
 from reportgen.evaluation import estimates, findings, notes, scores
 from reportgen.evaluation.confusion_matrix import ConfusionMatrix

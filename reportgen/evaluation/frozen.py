@@ -6,12 +6,13 @@ from functools import cache, partial
 from numbers import Real
 from typing import Any, TypeVar, cast
 
+from msgspec import Struct
+
 T = TypeVar("T")
 F = TypeVar("F", bound="Frozen")
 
 
-@dataclass(frozen=True)
-class _Late:
+class _Late(Struct, frozen=True):
     compute: Callable[[], Any]
 
 

@@ -4,8 +4,9 @@ The rule knows nothing of the task, or of how each side was tested.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import compress
+
+from msgspec import Struct
 
 from reportgen.evaluation.model import Outcome, Side
 from reportgen.stats.significance import holm
@@ -30,8 +31,7 @@ _OUTCOMES: dict[tuple[bool, bool], Outcome] = {
 }
 
 
-@dataclass(frozen=True)
-class Judgement:
+class Judgement(Struct, frozen=True):
     """Each list has the overall sides first, and then the largest change first.
 
     `gains` and `losses` are shown by tests. `falls` are of ten points or more, but not shown.

@@ -1,8 +1,8 @@
 """The curves and the table of thresholds, thinned to what a page shows."""
 
 import math
-from dataclasses import replace
 
+from reportgen.copying import replace
 from reportgen.evaluation import estimates
 from reportgen.evaluation.frozen import late
 from reportgen.evaluation.model import (

@@ -1,8 +1,8 @@
 """List the sides on which two models are compared on the same samples."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
+from reportgen.copying import replace
 from reportgen.evaluation.estimates import differences, for_mcnemar
 from reportgen.evaluation.model import Evaluation, Metrics, Side, settings_of
 from reportgen.evaluation.outcome import MAIN_SIDES

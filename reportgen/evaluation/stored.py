@@ -1,9 +1,9 @@
 """Apply options to stored results, which have no rows to evaluate again."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from typing import TypeVar
 
+from reportgen.copying import replace
 from reportgen.errors import OptionError
 from reportgen.evaluation.frozen import copied
 from reportgen.evaluation.model import Comparison, Evaluation

@@ -1,12 +1,12 @@
 """Scan each column of periods for a stretch in which the model did worse."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from reportgen import periods
+from reportgen.copying import replace
 from reportgen.evaluation.model import Evaluation, Shift, Trend, settings_of
 from reportgen.stats import shifts
 from reportgen.stats.arrays import Floats

@@ -1,8 +1,8 @@
 """Let a message name its metrics as its task does, such as IoU for the Jaccard index."""
 
-from dataclasses import replace
 from typing import Any, TypeVar
 
+from reportgen.copying import replace
 from reportgen.message import Message
 from reportgen.task import Task
 

@@ -1,11 +1,12 @@
 """Expand a sparse confusion matrix, or a part of it, into the arrays that a figure shows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from msgspec import Struct
 
+from reportgen.copying import replace
 from reportgen.stats.arrays import Bools, Floats
 from reportgen.stats.matrix import NO_ANSWER, Matrix
 from reportgen.text.language import marked, tr
@@ -14,8 +15,7 @@ from reportgen.text.language import marked, tr
 _NO_ENTITY = {"actual": marked("(spurious)"), "predicted": marked("(missed)")}
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Struct, frozen=True):
     """Holds the classes along one side. `total` and `correct` count the whole matrix."""
 
     kind: str
@@ -25,8 +25,7 @@ class Axis:
     is_class: Bools
 
 
-@dataclass(frozen=True)
-class DenseMatrix:
+class DenseMatrix(Struct, frozen=True):
     rows: Axis
     columns: Axis
     count: Floats

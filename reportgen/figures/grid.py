@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from reportgen.figures import lettering
 from reportgen.figures.drawing import LINE_SPACING, Drawing, Style
@@ -18,8 +19,7 @@ _MOST_UNSCROLLED = 4
 _SMALLEST_LEVEL_NAME = 6.5
 
 
-@dataclass(frozen=True)
-class Space:
+class Space(Struct, frozen=True):
     """Limits a figure's size. `right` and `below` are kept free for margins."""
 
     width: float

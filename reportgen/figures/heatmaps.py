@@ -1,10 +1,10 @@
 """Draw matrices with a number in every cell: counts, one class's outcomes, or changes."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
+from reportgen.copying import replace
 from reportgen.figures import lettering
 from reportgen.figures.dense_matrix import Axis, DenseMatrix
 from reportgen.figures.drawing import Drawing, Style

@@ -5,8 +5,8 @@ A count that is NaN does not exist, as TN among entities.
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
+from reportgen.copying import replace
 from reportgen.figures import lettering
 from reportgen.figures.cell_roles import highlight_of
 from reportgen.figures.dense_matrix import DenseMatrix

@@ -1,10 +1,13 @@
 """Every option, declared once for the command line, `--config` files and Python."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
+from msgspec import Struct
+
+from reportgen.copying import replace
 from reportgen.errors import OptionError, suggestion
 from reportgen.options import values
 
@@ -19,8 +22,7 @@ REVIEW = "Slices and requirements"
 LOOK = "Presentation"
 
 
-@dataclass(frozen=True)
-class Spec:
+class Spec(Struct, frozen=True):
     """Describes an option. From Python, a `per_sample` one takes values as well as a name."""
 
     group: str

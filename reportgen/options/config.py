@@ -2,10 +2,10 @@
 
 import tomllib
 from collections.abc import Collection
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from reportgen.copying import replace
 from reportgen.errors import OptionError, suggestion
 from reportgen.options import POSTER_PAPERS, SPECS, Options, values
 from reportgen.options.repeats import only_value

@@ -18,10 +18,10 @@ Polars loads on the first call, so that importing the result types costs nothing
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from reportgen.copying import replace
 from reportgen.errors import OptionError
 from reportgen.options import Options
 from reportgen.reading import paths

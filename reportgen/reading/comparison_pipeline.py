@@ -3,12 +3,12 @@
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError, listing
 from reportgen.message import Message, message
 from reportgen.options import Options

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from reportgen.errors import InputError, listing
 
@@ -27,8 +28,7 @@ _TABLE_LOGS = {
 }
 
 
-@dataclass(frozen=True)
-class Contents:
+class Contents(Struct, frozen=True):
     """A folder's part files, and the names of other files in it that could hold data."""
 
     parts: list[Path]

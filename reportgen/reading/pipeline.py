@@ -1,9 +1,9 @@
 """Run the stages that turn the user's input into one model's records."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError
 from reportgen.options import Options, flag_of
 from reportgen.reading.checks.count_tables import refuse_unnamed_counts, without_margins

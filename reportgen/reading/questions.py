@@ -1,9 +1,9 @@
 """Gather everything that an input leaves open into one refusal."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, TypeVar
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, ReportgenError
 from reportgen.options import Options
 

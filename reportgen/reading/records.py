@@ -1,15 +1,16 @@
 """One model's input after the single pass over it, with its labels still as they were spelt."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 from typing import Any, Self, TypeVar
 
 import numpy as np
 import polars as pl
+from msgspec import Struct, field
 from numpy.typing import NDArray
 
+from reportgen.copying import replace
 from reportgen.message import Message
 from reportgen.provenance import Source
 from reportgen.reading.float_precision import Precision, as_decimals, hundredths, nearest
@@ -23,16 +24,14 @@ A = TypeVar("A", bound=NDArray[Any])
 _FEW_VALUES = 500
 
 
-@dataclass
-class ReadingLog:
+class ReadingLog(Struct):
     """The choices made in reading, and the notes that the reader should check or act on."""
 
     choices: list[Message] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
 
 
-@dataclass(frozen=True, eq=False)
-class Column:
+class Column(Struct, frozen=True, eq=False, dict=True):
     """Distinct texts, and for each record the position of its own. An empty cell is ''.
 
     `all_occur` spares a pass over the records where every text is known to be in use.
@@ -90,8 +89,7 @@ def code_type(largest: int) -> type[np.integer[Any]]:
     return np.int8 if largest < 127 else np.int32
 
 
-@dataclass(frozen=True, eq=False)
-class ScoreColumns:
+class ScoreColumns(Struct, frozen=True, eq=False):
     """A row of scores per record, NaN where one is missing: from columns, or from one list.
 
     `given` says that an option named the columns. `bin_width` is set if they were binned. With
@@ -122,8 +120,7 @@ class ScoreColumns:
         return float((hundredths(written) if self.in_percent else written)[0])
 
 
-@dataclass(frozen=True, eq=False)
-class Records:
+class Records(Struct, frozen=True, eq=False):
     """Each record is a row of the input, or a group of rows that agree in every column read.
 
     `row` is its first row. `samples` is how many it stands for, and None if that is always one.

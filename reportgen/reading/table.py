@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
 import narwhals as nw
 import polars as pl
+from msgspec import Struct, field
 from narwhals.exceptions import NarwhalsError
 
 from reportgen.errors import InputError, OptionError, ReportgenError, listing, suggestion
@@ -23,8 +23,7 @@ _SAMPLED_SINGLY = 16
 _READ_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, NarwhalsError, OSError)
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
+class Table(Struct, frozen=True, eq=False, dict=True):
     """An opened input.
 
     `scan` gives the named columns as a lazy frame. Unless the table is `remote` (in Spark or

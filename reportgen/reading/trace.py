@@ -1,14 +1,13 @@
 """What reading keeps of each sample for --errors, so that the wrong ones can be found again."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from reportgen.reading.records import Codes
 from reportgen.reading.table import Table
 from reportgen.stats.arrays import Floats, Ints
 
 
-@dataclass(frozen=True, eq=False)
-class RowTrace:
+class RowTrace(Struct, frozen=True, eq=False):
     """Holds each counted row's classes, as positions among the tally's labels.
 
     `score` is as in Predictions, and `confidence` is a score for whichever class was predicted.
@@ -23,8 +22,7 @@ class RowTrace:
     confidence: Floats | None
 
 
-@dataclass(frozen=True, eq=False)
-class UnitTrace:
+class UnitTrace(Struct, frozen=True, eq=False):
     """Holds the units' table. For entities, it also holds each token's `row` and `sentence`.
 
     `missed` and `extra` then have rows for the first token, last token and type of wrong entities.

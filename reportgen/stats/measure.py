@@ -1,9 +1,9 @@
 """Estimate every metric that applies to a matrix or to scores, with its interval."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import cache, partial
 
+from reportgen.copying import replace
 from reportgen.stats.arrays import effective_size
 from reportgen.stats.count_estimates import CountMetricTable, positive_outcomes
 from reportgen.stats.estimate import Estimate, clamped, with_interval

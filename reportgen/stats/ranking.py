@@ -6,13 +6,15 @@ its squared weight. Plain rows have neither, and unweighted rows have only `coun
 
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike
 
+from reportgen.copying import replace
 from reportgen.stats.arrays import Bools, Floats, Ints
 from reportgen.stats.threads import in_threads
 
@@ -134,8 +136,7 @@ class Ranking:
         return np.flatnonzero(is_end)
 
 
-@dataclass(frozen=True, eq=False)
-class Scores:
+class Scores(Struct, frozen=True, eq=False):
     """This holds a model's scores as rankings.
 
     `rankings` holds each class against the rest: with two classes only the positive one, and none

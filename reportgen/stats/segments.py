@@ -6,12 +6,12 @@ every candidate that could have been picked, so the picking cannot add false fin
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from reportgen.stats.arrays import Bools, Floats, divide, sums
@@ -27,8 +27,7 @@ Codes = NDArray[np.integer[Any]]
 Rule = tuple[tuple[int, int], ...]  # Each part is a feature's position and one of its conditions.
 
 
-@dataclass(frozen=True, eq=False)
-class Feature:
+class Feature(Struct, frozen=True, eq=False):
     """A column cut into levels. Each row of `conditions` marks the levels that meet one.
 
     Pairs are searched with the `coarse` conditions only.
@@ -40,8 +39,7 @@ class Feature:
     names: Sequence[str]
 
 
-@dataclass(frozen=True, eq=False)
-class Errors:
+class Errors(Struct, frozen=True, eq=False):
     """Each record's class and error. `weight` and `squared` are sums over its `samples`."""
 
     actual: Codes

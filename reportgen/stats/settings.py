@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from statistics import NormalDist
+
+from msgspec import Struct
 
 from reportgen.stats.intervals.methods import EXACT, WILSON, IntervalMethod
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True):
     """`interval` is wilson or exact, for proportions, or classic for the textbook methods.
 
     `grades` places ordered classes on a scale, where they are not evenly spaced.

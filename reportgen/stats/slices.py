@@ -1,10 +1,11 @@
 """Find the slices that do worse than the rest, and the gaps between slices."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
+from reportgen.copying import replace
 from reportgen.stats.arrays import Floats, divide
 from reportgen.stats.clusters.cells import ClusterCells
 from reportgen.stats.clusters.slices import against_rest
@@ -28,8 +29,7 @@ _GAPS = ("recall", "false_positive_rate", "precision", "predicted_positive_rate"
 _ACTUAL_CLASS = {"recall": 0, "specificity": 1}
 
 
-@dataclass(frozen=True)
-class Shortfall:
+class Shortfall(Struct, frozen=True):
     """A shortfall names a slice by its family and index. `p` is Holm-adjusted."""
 
     family: int

@@ -2,9 +2,9 @@
 
 import math
 import operator
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.stats.arrays import Bools, Floats
 from reportgen.stats.matrix import Outcomes
@@ -26,8 +26,7 @@ _HOLDS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.
 _DIGITS = 12
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(Struct, frozen=True):
     metric: CountMetric
     operator: str
     limit: float

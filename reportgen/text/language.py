@@ -8,10 +8,12 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
+from msgspec import Struct, field
+
+from reportgen.copying import replace
 from reportgen.stats.metrics.metric import Metric
 
 M = TypeVar("M", bound=Metric)
@@ -23,8 +25,7 @@ SYNONYM_SEPARATOR = "; "
 _HAN_FORMS = {"zh": "SC", "hant": "TC", "tw": "TC", "hk": "HK", "ja": "JP", "ko": "KR"}
 
 
-@dataclass(frozen=True)
-class Language:
+class Language(Struct, frozen=True):
     """`messages` holds each plural form, and `separators` replaces English commas and points."""
 
     tag: str = "en"

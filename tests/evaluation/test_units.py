@@ -2,7 +2,6 @@
 
 import json
 import pickle
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +9,7 @@ from sklearn import metrics as sk
 
 import reportgen
 from reportgen.api.results import as_comparison, as_result
+from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError
 from reportgen.evaluation.evaluate import evaluate
 from reportgen.evaluation.json.decode import from_record

@@ -5,7 +5,6 @@ the reference's limits. The samples are large, so that any sound method agrees w
 benchmarks/interval_coverage.py measures how the methods do on small samples.
 """
 
-from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -16,6 +15,7 @@ from sklearn import metrics
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 import reportgen
+from reportgen.copying import replace
 from reportgen.stats.clusters import of_counts as of_clustered_counts
 from reportgen.stats.clusters import of_scores as of_clustered_scores
 from reportgen.stats.clusters import paired

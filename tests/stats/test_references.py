@@ -2,7 +2,6 @@
 
 import math
 import warnings
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +9,7 @@ from pycm import ConfusionMatrix
 from sklearn import metrics as sk
 from sklearn.calibration import calibration_curve
 
+from reportgen.copying import replace
 from reportgen.stats.matrix import Matrix
 from reportgen.stats.measure import (
     measure_class_scores,

@@ -1,11 +1,10 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from seqeval import metrics as seqeval
 from seqeval.metrics.sequence_labeling import get_entities
 from sklearn import metrics as sklearn
 
+from reportgen.copying import replace
 from reportgen.stats.clusters.units import Units
 from reportgen.stats.metrics.catalogue import metric_for, resolve
 from reportgen.stats.settings import Settings

@@ -4,12 +4,12 @@ import base64
 import io
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
 from xml.etree import ElementTree
 
 from markupsafe import Markup
+from msgspec import Struct, field
 from PIL import Image
 
 from reportgen.bundled import BOLD_FONT, ITALIC_FONT, REGULAR_FONT
@@ -36,8 +36,7 @@ def data_url(media_type: str, content: bytes) -> str:
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
-@dataclass
-class Resources:
+class Resources(Struct):
     """Gives content an address. WeasyPrint is handed it directly, which saves parsing base64."""
 
     by_address: dict[str, tuple[str, bytes]] = field(default_factory=dict)
@@ -48,8 +47,7 @@ class Resources:
         return address
 
 
-@dataclass
-class Figures:
+class Figures(Struct):
     """Templates call this to embed a drawing. It keeps the drawings shown, by name.
 
     Markdown links to files in `folder`, and has no figures without one.

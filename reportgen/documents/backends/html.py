@@ -1,11 +1,11 @@
 """Fill a document's templates. PDF and Markdown are converted from this HTML too."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from html import unescape
 from typing import Any
 
 from markupsafe import Markup
+from msgspec import Struct
 
 from reportgen.documents.backends import embedding
 from reportgen.documents.backends.environment import fill
@@ -21,8 +21,7 @@ from reportgen.text.language import language_for, speaking
 _FONT_FACES = "\0font faces\0"
 
 
-@dataclass(frozen=True)
-class RenderedPage:
+class RenderedPage(Struct, frozen=True):
     view: Any
     html: str
     drawings: dict[str, Drawing]

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from html.parser import HTMLParser
+
+from msgspec import Struct, field
 
 _VOID = {"br", "img", "meta", "link", "hr", "input", "col", "wbr"}
 _UNSEEN = {"head", "script", "style", "nav"}
@@ -14,8 +15,7 @@ _LINE_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=>#]))")
 _ACTIVE = re.compile(r"((?:\w+://|www\.|[\w.+-]*@\w|(?:#|\b[Gg][Hh]-)\d|:[a-z_+-]+:)[^\s`\\]*)")
 
 
-@dataclass
-class _Element:
+class _Element(Struct):
     tag: str
     attributes: dict[str, str | None]
     children: list["_Element | str"] = field(default_factory=list)

@@ -4,9 +4,10 @@ import re
 import textwrap
 import tomllib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct, field
 
 from reportgen.documents.card.hub import is_identifier
 from reportgen.errors import InputError, listing, suggestion
@@ -58,8 +59,7 @@ _LISTS: dict[str, tuple[Callable[[str], object], str]] = {
 }
 
 
-@dataclass(frozen=True)
-class About:
+class About(Struct, frozen=True):
     """What is not given is None. `sections` holds only those with text, in the card's order."""
 
     name: str | None = None

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
 from html import escape
 from itertools import pairwise
+
+from msgspec import Struct, field
 
 from reportgen.documents.backends.markdown import as_markdown
 from reportgen.documents.card.about import SECTIONS
@@ -18,8 +19,7 @@ _CHAPTERS = {SECTIONS[name]: name for name in ("details", *_BEFORE[2:-1], *_AFTE
 _FACTS = re.compile(r"(?:^- \*\*[^*\n]+:\*\* .*\n?)*\Z", re.MULTILINE)
 
 
-@dataclass
-class Blocks:
+class Blocks(Struct):
     """Markdown by chapter id, and by the key of each test set."""
 
     model: dict[str, str] = field(default_factory=dict)

@@ -3,14 +3,14 @@
 import hashlib
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import PurePath
+
+from msgspec import Struct, field
 
 from reportgen.documents.card.hub import identifier
 
 
-@dataclass(frozen=True)
-class Dataset:
+class Dataset(Struct, frozen=True):
     """A test set. What is not known is empty."""
 
     name: str
@@ -32,8 +32,7 @@ class Dataset:
         return f"{words or 'set'}-{digest}"
 
 
-@dataclass(frozen=True)
-class CardEntry:
+class CardEntry(Struct, frozen=True):
     """One model's results on one test set. Each metric is its id, its name and its value.
 
     `is_named` is false where the model is only called after the input file.

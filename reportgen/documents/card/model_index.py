@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
 
+from msgspec import Struct, field
+
+from reportgen.copying import replace
 from reportgen.documents.card.entry import CardEntry, Dataset
 from reportgen.documents.card.hub import ANY_TASK, identifier
 from reportgen.documents.card.matching import (
@@ -28,8 +30,7 @@ class IndexShapeError(Exception):
     """The key in `args[0]` should hold a list of mappings, and does not."""
 
 
-@dataclass
-class Recorded:
+class Recorded(Struct):
     """The test set as the index has it, the keys that it had before, and what else changed."""
 
     test_set: Dataset

@@ -1,12 +1,13 @@
 """Set one model against the baseline, for the sections of a comparison."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
+from reportgen.copying import replace
 from reportgen.documents.page import TABLE_NAME_LENGTH, Page
 from reportgen.documents.parts import units
 from reportgen.documents.parts.differences import Difference, difference_rows, main_ids
@@ -53,8 +54,7 @@ def _change(
     )
 
 
-@dataclass(frozen=True)
-class ContrastView:
+class ContrastView(Struct, frozen=True, dict=True):
     number: int
     name: str
     baseline_name: str

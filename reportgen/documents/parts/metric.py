@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from reportgen.evaluation.model import Evaluation
 from reportgen.figures.cell_roles import tone_of_result
@@ -36,8 +37,7 @@ def bar(low: float | None, high: float | None, start: float, end: float) -> Bar 
     return Bar(round(min(max((left + right - width) / 2, 0), 100 - width), 1), round(width, 1))
 
 
-@dataclass(frozen=True)
-class MetricView:
+class MetricView(Struct, frozen=True, dict=True):
     metric: Metric
     estimate: Estimate
     counts: str = ""

@@ -1,11 +1,11 @@
 """Work out one class against the rest: its formulas, four outcomes and figures."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from markupsafe import Markup
+from msgspec import Struct
 
 from reportgen.documents.page import Page
 from reportgen.documents.parts import formulas
@@ -53,8 +53,7 @@ def quoted(name: str) -> str:
     return tr("“{name}”", name=named(name))
 
 
-@dataclass(frozen=True, kw_only=True)
-class WorkedMetric(MetricView):
+class WorkedMetric(MetricView, frozen=True, kw_only=True, dict=True):
     metric: CountMetric
     # The metric's English name, where the page's language has another.
     english: str = ""
@@ -145,8 +144,7 @@ class Regions(NamedTuple):
     no_answer_is_fp: bool
 
 
-@dataclass(frozen=True)
-class WorkedExample:
+class WorkedExample(Struct, frozen=True, dict=True):
     """The example is the positive class or, among many classes, the weakest one."""
 
     evaluation: Evaluation

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property, partial
 
+from reportgen.copying import replace
 from reportgen.documents.parts.metric import MetricRow, MetricView
 from reportgen.documents.parts.records import class_records
 from reportgen.documents.parts.units import weakest_labels

@@ -1,8 +1,8 @@
 """Show the metrics that no other section does."""
 
-from dataclasses import replace
 from functools import cached_property, partial
 
+from reportgen.copying import replace
 from reportgen.documents.parts.metric import MetricView, overall
 from reportgen.documents.parts.records import estimate_records
 from reportgen.documents.parts.worked_example import WorkedExample

@@ -1,9 +1,10 @@
 """Show the results in each slice of each `--by` column."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from reportgen.documents.page import TABLE_NAME_LENGTH, WIDTH, Page
 from reportgen.documents.parts.matrix_table import MatrixTable, matrix_table
@@ -34,8 +35,7 @@ class Gap(NamedTuple):
     highest: str
 
 
-@dataclass(frozen=True)
-class SliceColumn:
+class SliceColumn(Struct, frozen=True, dict=True):
     evaluation: Evaluation
     page: Page
     column: str

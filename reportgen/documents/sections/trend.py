@@ -1,6 +1,5 @@
 """Show the results over time, for each `--by` column of dates."""
 
-from dataclasses import dataclass
 from functools import cached_property, partial
 
 from reportgen import periods
@@ -13,8 +12,7 @@ from reportgen.figures.drawing import Drawing
 from reportgen.figures.trend import trend
 
 
-@dataclass(frozen=True)
-class PeriodColumn(SliceColumn):
+class PeriodColumn(SliceColumn, frozen=True):
     @property
     def trend(self) -> Trend:
         return self.evaluation.trends[self.column]

@@ -1,9 +1,9 @@
 """Show the matrix of entity types or of pixels, and beside it what the errors are."""
 
-from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
+from reportgen.copying import replace
 from reportgen.documents.page import WIDTH
 from reportgen.documents.parts import units
 from reportgen.documents.parts.matrix_table import MatrixTable, in_full, matrix_table

@@ -6,11 +6,12 @@ way is named here.
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.evaluation.confusion_matrix import ConfusionMatrix, whole_if_exact
 from reportgen.evaluation.json import SCHEMA_VERSION
@@ -50,8 +51,7 @@ def to_record(result: Evaluation | Comparison, say: Say) -> Record:
     return record
 
 
-@dataclass(frozen=True)
-class _Encoder:
+class _Encoder(Struct, frozen=True):
     say: Say
     names: Sequence[str]
 

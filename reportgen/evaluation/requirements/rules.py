@@ -2,7 +2,8 @@
 
 import math
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from reportgen.errors import OptionError, suggestion
 from reportgen.options import Options
@@ -21,8 +22,7 @@ _SCOPES = ("worst", "delta")
 _BOUNDS = ("low", "high")
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Struct, frozen=True):
     text: str
     metric: Metric
     scope: str | None

@@ -1,10 +1,10 @@
 """Set one label, type or class against the rest, as the two-class problem that lessons use."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 
+from reportgen.copying import replace
 from reportgen.evaluation.evaluate import evaluate
 from reportgen.evaluation.frozen import copied, late
 from reportgen.evaluation.model import ClassResult, Evaluation, Metrics

@@ -1,8 +1,8 @@
 """Set two models against each other on the same units."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
+from reportgen.copying import replace
 from reportgen.evaluation.model import Evaluation, Metrics, Side, settings_of
 from reportgen.evaluation.outcome import CLASS_SIDES, MAIN_SIDES
 from reportgen.evaluation.sides import side_of

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.errors import listing
 from reportgen.options import Options
@@ -61,8 +61,7 @@ def _varied(records: Records, options: Options) -> list["_Groups"]:
     return [each for each in varied if not any(map(each.column.follows, settled))]
 
 
-@dataclass(frozen=True, eq=False)
-class _Groups:
+class _Groups(Struct, frozen=True, eq=False, dict=True):
     """The records, grouped by one column."""
 
     records: Records

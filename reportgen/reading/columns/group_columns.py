@@ -1,11 +1,11 @@
 """Choose the columns that may group rows into clusters or folds, to carry through the one pass."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import narwhals as nw
 import polars as pl
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError
 from reportgen.options import Options
 from reportgen.reading.columns import cells, names

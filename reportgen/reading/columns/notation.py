@@ -1,10 +1,10 @@
 """Work out a text column's decimal mark and thousands separator."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 import polars as pl
+from msgspec import Struct
 
 _LEAD = r"^[+-]?[1-9][0-9]{0,2}"
 _SPACE = r"[ '’\u{a0}\u{2009}\u{202f}]"
@@ -12,8 +12,7 @@ _SPACED = rf"{_LEAD}({_SPACE}[0-9]{{3}})+([.,][0-9]*)?$"
 _OTHER = {".": ",", ",": "."}
 
 
-@dataclass(frozen=True)
-class Notation:
+class Notation(Struct, frozen=True):
     """How a column writes its numbers.
 
     `thousands` is the mark that makes 1,200 or 1.200 more than a thousand, if either does.

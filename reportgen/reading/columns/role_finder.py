@@ -1,11 +1,12 @@
 """Find each role's column: as the options say, or by its name, confirmed by its values."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import polars as pl
+from msgspec import Struct, field
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError, listing
 from reportgen.message import message
 from reportgen.options import Options
@@ -32,8 +33,7 @@ class UnsettledRoles(InputError):  # noqa: N818
         self.known = known
 
 
-@dataclass
-class RoleFinder:
+class RoleFinder(Struct, dict=True):
     """Assigns the columns of one table, each at most once."""
 
     table: Table

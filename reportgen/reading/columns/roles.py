@@ -1,12 +1,11 @@
 """The roles that columns play: truth, model output, counts, slices and ids."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from reportgen.message import Message
 
 
-@dataclass(frozen=True)
-class Outputs:
+class Outputs(Struct, frozen=True):
     """The columns that one model wrote. `scores_given` says that an option named the scores."""
 
     predicted: str | None = None
@@ -15,8 +14,7 @@ class Outputs:
     notes: tuple[Message, ...] = ()
 
 
-@dataclass(frozen=True)
-class Roles:
+class Roles(Struct, frozen=True):
     """The column or columns of each role.
 
     `stacks` may tell models or splits apart, --model first, and `keys` pair rows. `doubtful` marks

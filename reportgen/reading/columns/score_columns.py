@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from functools import cache
 
 import narwhals as nw
 import polars as pl
+from msgspec import Struct
 
 from reportgen.errors import listing
 from reportgen.options import Options
@@ -21,8 +21,7 @@ Numbers = Callable[[str], pl.Series | None]
 _ROUNDING = 0.02
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(Struct, frozen=True):
     """The score columns, or why none could be chosen."""
 
     columns: tuple[str, ...] = ()

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 
 import narwhals as nw
 import polars as pl
+from msgspec import Struct
 
 from reportgen.errors import InputError
 from reportgen.reading import spelling
@@ -23,8 +23,7 @@ _COMPARED_AT_ONCE = 256
 Pairs = Counter[tuple[str, str]]
 
 
-@dataclass(frozen=True, eq=False)
-class UnassignedColumns:
+class UnassignedColumns(Struct, frozen=True, eq=False, dict=True):
     """The first rows of some columns, less those that are nested or cannot be read.
 
     A remote table's rows stay where they are. Only the distinct values are fetched, and only of

@@ -2,11 +2,11 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import narwhals as nw
 import polars as pl
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, conditions, listing
 from reportgen.message import message
 from reportgen.options import Options

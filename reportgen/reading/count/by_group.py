@@ -1,12 +1,13 @@
 """Add up one model's records by cluster and by fold, and rank each slice's scores."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from typing import TypeVar
 
 import numpy as np
+from msgspec import Struct
 
+from reportgen.copying import replace
 from reportgen.provenance import Clusters
 from reportgen.reading import spelling
 from reportgen.reading.count.matrix_cells import Cells, sum_cells, sum_slices
@@ -25,8 +26,7 @@ T = TypeVar("T")
 Ranker = Callable[[], tuple[Scores, ClusterScores | None]]
 
 
-@dataclass(frozen=True, eq=False)
-class ByGroup:
+class ByGroup(Struct, frozen=True, eq=False, dict=True):
     """One model's predictions, beside the records that hold the clusters and folds."""
 
     records: Records

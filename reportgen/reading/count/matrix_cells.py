@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
+from msgspec import Struct
 
+from reportgen.copying import replace
 from reportgen.reading.records import Codes, Column, Records
 from reportgen.stats.arrays import Floats, Ints
 from reportgen.stats.matrix import Matrix
@@ -14,8 +15,7 @@ from reportgen.stats.matrix import Matrix
 _MOST_DENSE_CELLS = 1 << 20
 
 
-@dataclass(frozen=True, eq=False)
-class Cells:
+class Cells(Struct, frozen=True, eq=False):
     """The cells that hold samples: their position on each axis, and what they add up to."""
 
     axes: tuple[Ints, ...]

@@ -1,12 +1,12 @@
 """Assign each record to its slices, for --by and --intersect."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError
 from reportgen.message import message
 from reportgen.options import Options

@@ -1,10 +1,11 @@
 """Turn the records of one model, or of several, into tallies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
+from reportgen.copying import replace
 from reportgen.message import excerpt, message
 from reportgen.options import Options
 from reportgen.provenance import Rows
@@ -28,8 +29,7 @@ from reportgen.stats.arrays import Bools
 from reportgen.tally import Classes, Slice, Tally
 
 
-@dataclass(frozen=True, eq=False)
-class Tallied:
+class Tallied(Struct, frozen=True, eq=False):
     """Each model's tally, and what is needed to pair them: the records used, as classes."""
 
     tallies: list[Tally]

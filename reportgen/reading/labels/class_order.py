@@ -1,10 +1,10 @@
 """The order of the classes, and which is positive."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.errors import OptionError, listing, suggestion
 from reportgen.message import message
@@ -15,8 +15,7 @@ from reportgen.reading.records import Codes, ReadingLog
 from reportgen.task import Task
 
 
-@dataclass(frozen=True)
-class ClassOrder:
+class ClassOrder(Struct, frozen=True, dict=True):
     """The classes in order, in `every`.
 
     Of two, the positive is first; among more it keeps its place.

@@ -1,9 +1,9 @@
 """Decide which records count: those with an actual label and, as --unanswered says, an answer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.errors import InputError, listing
 from reportgen.message import Message, excerpt, message
@@ -22,8 +22,7 @@ from reportgen.stats.arrays import Bools
 _PADDING = "-100"  # PyTorch's losses ignore it, so Hugging Face's labels are padded with it.
 
 
-@dataclass(frozen=True, eq=False)
-class Screened:
+class Screened(Struct, frozen=True, eq=False):
     """The outcome of screening.
 
     `skipped` marks the records to leave out, and `empty` holds the texts that are no label.

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.errors import InputError, OptionError, listing
 from reportgen.message import excerpt, message
@@ -19,8 +19,7 @@ from reportgen.stats.arrays import Bools
 from reportgen.stats.matrix import NO_ANSWER
 
 
-@dataclass(eq=False)
-class LabelColumn:
+class LabelColumn(Struct, eq=False):
     """One column's texts, each as it is once cleaned (`written`) and as its class (`classes`)."""
 
     role: str

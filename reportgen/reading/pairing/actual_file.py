@@ -1,7 +1,6 @@
 """Join the actual labels from a second file, for --actual-file."""
 
-from dataclasses import replace
-
+from reportgen.copying import replace
 from reportgen.errors import InputError
 from reportgen.message import message
 from reportgen.options import Options

@@ -1,11 +1,11 @@
 """Put the records of two inputs in the same order: by id, or line by line."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError, listing
 from reportgen.message import message
 from reportgen.reading.columns import cells, names

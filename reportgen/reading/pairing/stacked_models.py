@@ -1,10 +1,9 @@
 """Separate the rows of several models that are stacked in one table."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 
+from reportgen.copying import replace
 from reportgen.errors import InputError
 from reportgen.options import Options
 from reportgen.reading.columns import cells

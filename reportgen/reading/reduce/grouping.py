@@ -1,10 +1,10 @@
 """Count rows by their keys, in one Narwhals query that runs in Polars, Spark and DuckDB."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, Self
 
 import narwhals as nw
+from msgspec import Struct
 
 from reportgen.reading.columns.roles import Roles
 from reportgen.reading.limits import LARGEST_COUNT
@@ -12,8 +12,7 @@ from reportgen.reading.limits import LARGEST_COUNT
 _LARGEST_WEIGHT = 1e100  # Its square must be finite.
 
 
-@dataclass(frozen=True)
-class Aliases:
+class Aliases(Struct, frozen=True):
     """Our own names for the user's columns, as one may play two roles and be called anything.
 
     `texts`, `scores` and `keys` map a column to its alias, and `amounts` a role to its column.

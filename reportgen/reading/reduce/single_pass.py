@@ -1,12 +1,12 @@
 """Make each model's records in a single pass over the rows."""
 
-from dataclasses import replace
 from typing import Any, cast
 
 import narwhals as nw
 import numpy as np
 import polars as pl
 
+from reportgen.copying import replace
 from reportgen.errors import InputError
 from reportgen.provenance import Source
 from reportgen.reading import float_precision, limits

@@ -1,10 +1,11 @@
 """Match a row of scores to the classes, and tell whether they are probabilities."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, listing
 from reportgen.message import excerpt, message
 from reportgen.reading import spelling
@@ -27,8 +28,7 @@ class UnusableScores(Question):
     """The scores cannot be used. That is a refusal only if something depends on them."""
 
 
-@dataclass(frozen=True, eq=False)
-class ClassScores:
+class ClassScores(Struct, frozen=True, eq=False):
     """A column of `values` for each of `owners`. Classes that --rename merged have several.
 
     `positions` says which of the input's scores each column is, unless softmax has mixed them.

@@ -1,10 +1,9 @@
 """Detect scores in percent, and put a threshold on the scale of the scores."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 
+from reportgen.copying import replace
 from reportgen.errors import OptionError, listing
 from reportgen.message import excerpt, message
 from reportgen.reading.columns import names

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
+from reportgen.copying import replace
 from reportgen.errors import OptionError
 from reportgen.message import message
 from reportgen.options import Options
@@ -31,8 +32,7 @@ _FEWEST_PROBABILITIES = 10
 _LEAST_HIGH_PLACEHOLDER = 9
 
 
-@dataclass(frozen=True, eq=False)
-class Predictions:
+class Predictions(Struct, frozen=True, eq=False):
     """One model's predictions.
 
     `codes` are positions among the evaluated labels, and `of_every_class` among all classes.

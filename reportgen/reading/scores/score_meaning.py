@@ -1,11 +1,11 @@
 """Decide whose score a single column holds, from its name and the predicted labels."""
 
 import math
-from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.message import message
 from reportgen.reading import spelling
@@ -27,8 +27,7 @@ class Meaning(Enum):
     PREDICTED = "the predicted class"
 
 
-@dataclass(frozen=True, eq=False)
-class SingleScore:
+class SingleScore(Struct, frozen=True, eq=False, dict=True):
     """A model's only column of scores. `owner` is the class that the column is named after, if any.
 
     `usual` is the class that was the conventional positive one before --rename.

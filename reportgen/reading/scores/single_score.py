@@ -1,8 +1,7 @@
 """Turn a single column of scores into the positive class's score, or a confidence."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from reportgen.errors import listing
 from reportgen.message import message
@@ -15,8 +14,7 @@ from reportgen.reading.scores.score_meaning import Meaning, SingleScore, meaning
 from reportgen.stats.arrays import Floats
 
 
-@dataclass(frozen=True, eq=False)
-class PositiveScore:
+class PositiveScore(Struct, frozen=True, eq=False):
     """Each record's score for the positive class, and what the stored scores meant."""
 
     values: Floats

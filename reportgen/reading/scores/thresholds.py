@@ -1,8 +1,8 @@
 """Turn --threshold into a cut: as given, or by a rule on these scores."""
 
 import math
-from dataclasses import replace
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError, listing
 from reportgen.options import Options, values
 from reportgen.provenance import Threshold

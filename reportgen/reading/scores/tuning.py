@@ -1,9 +1,9 @@
 """Carry thresholds from the data of --tune-on to the data that is evaluated."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any, TypeVar
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError, listing
 from reportgen.options import Options
 from reportgen.stats import curves

@@ -1,7 +1,6 @@
 """Tell whether --by auto asks for a search, and refuse it where there can be none."""
 
-from dataclasses import replace
-
+from reportgen.copying import replace
 from reportgen.errors import OptionError
 from reportgen.options import Options
 from reportgen.reading.table import Table

@@ -1,10 +1,9 @@
 """Search the other columns for weak segments, and make those a column of slices."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 
+from reportgen.copying import replace
 from reportgen.message import excerpt, message
 from reportgen.options import Options
 from reportgen.reading.records import Codes, Column, ReadingLog, Records

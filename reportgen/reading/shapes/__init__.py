@@ -5,10 +5,10 @@ as it is.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 import polars as pl
 
+from reportgen.copying import replace
 from reportgen.message import message
 from reportgen.options import Options
 from reportgen.reading.columns import cells, names

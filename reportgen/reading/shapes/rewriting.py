@@ -4,12 +4,13 @@ import ast
 import json
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from typing import Any
 
 import narwhals as nw
 import polars as pl
+from msgspec import Struct
 
+from reportgen.copying import replace
 from reportgen.errors import InputError
 from reportgen.message import Message
 from reportgen.reading.table import ROW, Table
@@ -18,8 +19,7 @@ QUOTED = r"""(?:[bu]?'(?:[^'\\]|\\.)*'|[bu]?"(?:[^"\\]|\\.)*")"""
 NUMPY_SCALAR = r"(?:np\.\w+\()?"
 
 
-@dataclass(frozen=True)
-class Rewrite:
+class Rewrite(Struct, frozen=True):
     """A change to a table. `columns` take the place of `sources`, and `choice` says so."""
 
     sources: tuple[str, ...]

@@ -1,9 +1,9 @@
 """Read cells such as [{"label": "joy", "score": 0.6}, ...], as model pipelines return them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import polars as pl
+from msgspec import Struct
 
 from reportgen.errors import InputError
 from reportgen.reading.columns import cells
@@ -27,8 +27,7 @@ _PAIR = rf"\{{\s*(?:{_LABEL}\s*,\s*{_SCORE}|{_SCORE}\s*,\s*{_LABEL})\s*\}}"
 _CELL = rf"^(?:array\()?[\[\s]*(?:{_PAIR}[,\s]*)+[\]\s]*(?:,\s*dtype=object\))?$"
 
 
-@dataclass(frozen=True)
-class ScoredLabels:
+class ScoredLabels(Struct, frozen=True):
     """A column of labels with scores.
 
     `scores` has every class's score if `is_whole`, and otherwise that of the `top` label.

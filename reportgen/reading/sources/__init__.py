@@ -1,11 +1,11 @@
 """Open every kind of input as a Table."""
 
 import os
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from narwhals import dependencies
 
+from reportgen.copying import replace
 from reportgen.options import Options
 from reportgen.reading.shapes import in_plain_columns
 from reportgen.reading.sources.formats import open_path

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 import polars as pl
 
+from reportgen.copying import replace
 from reportgen.errors import InputError
 from reportgen.reading.sources.file import File
 from reportgen.reading.table import Table, unique_names

@@ -1,11 +1,11 @@
 """Turn values passed from Python in place of column names into columns of a table."""
 
 from collections.abc import Mapping, Sequence, Sized
-from dataclasses import replace
 from typing import Any
 
 import polars as pl
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError
 from reportgen.options import Options
 from reportgen.reading.sources import label_arrays

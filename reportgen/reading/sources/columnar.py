@@ -2,13 +2,13 @@
 
 import re
 from base64 import b64decode
-from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
 from io import SEEK_END
 
 import polars as pl
 
+from reportgen.copying import replace
 from reportgen.errors import InputError
 from reportgen.options import Options
 from reportgen.reading.sources.file import File

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError, listing
 from reportgen.message import message
 from reportgen.options import Options

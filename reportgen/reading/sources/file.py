@@ -9,10 +9,12 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Self, cast
 
+from msgspec import Struct
+
+from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError, suggestion
 from reportgen.reading.paths import STANDARD_INPUT
 from reportgen.reading.table import refusing
@@ -21,8 +23,7 @@ BLOCK = 1 << 20
 NAME_THE_ENCODING = "Name its encoding, as in --encoding cp1252 or --encoding utf-16."
 
 
-@dataclass(frozen=True)
-class File:
+class File(Struct, frozen=True):
     """An input file.
 
     `content` is a path where the file can be read again, and otherwise its bytes.

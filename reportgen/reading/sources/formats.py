@@ -3,9 +3,9 @@
 import os
 import re
 from codecs import BOM_UTF8
-from dataclasses import replace
 from pathlib import Path
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, listing
 from reportgen.message import excerpt, message
 from reportgen.options import Options

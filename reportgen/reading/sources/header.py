@@ -3,8 +3,9 @@
 import re
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from reportgen.message import Message, message
 from reportgen.options import Options
@@ -19,8 +20,7 @@ _PIECE = re.compile(r"""[{}]|['"]:|^[^"]*"[^"]*$""")
 Row = Sequence[str]
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(Struct, frozen=True):
     """The place of a table's header.
 
     `index` is the header's row or, with --no-header, the first row of data.

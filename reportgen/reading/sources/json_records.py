@@ -1,10 +1,10 @@
 """Read JSON documents."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, listing
 from reportgen.message import message
 from reportgen.options import Options

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import polars as pl
 
+from reportgen.copying import replace
 from reportgen.options import Options
 from reportgen.reading.columns import cells, names
 from reportgen.reading.sources.confusion_matrix import (

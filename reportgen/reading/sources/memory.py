@@ -4,7 +4,6 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice, repeat
 from typing import Any
 
@@ -14,6 +13,7 @@ import polars as pl
 from narwhals import dependencies
 from numpy.typing import NDArray
 
+from reportgen.copying import replace
 from reportgen.errors import InputError
 from reportgen.options import Options
 from reportgen.reading.sources.nested import flattened

@@ -1,13 +1,13 @@
 """Read NumPy's .npy and .npz files."""
 
 import io
-from dataclasses import replace
 from typing import IO, Any
 from zipfile import ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
+from reportgen.copying import replace
 from reportgen.errors import InputError
 from reportgen.message import excerpt, message
 from reportgen.options import Options

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
+
+from msgspec import Struct, field
 
 from reportgen.message import Message, message
 from reportgen.options import Options
@@ -17,8 +18,7 @@ _DEEPEST = 4
 _RARE = 0.05
 
 
-@dataclass
-class Keys:
+class Keys(Struct):
     """The keys seen so far.
 
     A key in `whole` is one column whatever it holds. One in `objects` has held only objects and

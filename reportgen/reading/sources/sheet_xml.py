@@ -4,11 +4,12 @@ import io
 import re
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import reduce
 from itertools import pairwise
 from xml.etree import ElementTree as ET
 from zipfile import BadZipFile, ZipFile
+
+from msgspec import Struct, field
 
 from reportgen.errors import InputError
 from reportgen.reading.sources.header import HEAD_ROWS
@@ -24,8 +25,7 @@ _FILLED_CELL = re.compile(rb"""(<(?:\w+:)?c\s(?:[^>]*\s)?r=["'])([A-Z]+)(\d+)(?=
 _LONG_NUMBERS = (re.compile(rb"\.\d{10}"), re.compile(rb"E-\d"), re.compile(rb"e-\d"))
 
 
-@dataclass
-class Sheets:
+class Sheets(Struct):
     """A workbook that is ready to load.
 
     `content` is the workbook with wide gaps closed, and `moved_rows` gives each sheet's former row

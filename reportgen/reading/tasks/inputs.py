@@ -1,18 +1,19 @@
 """Hold an input while its task is in doubt, so that it is opened only once."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from msgspec import Struct, field
+
+from reportgen.copying import replace
 from reportgen.options import Options
 from reportgen.reading.sources import Opened, open_as_it_is
 from reportgen.reading.sources.arrays import with_arrays
 from reportgen.reading.table import Table
 
 
-@dataclass(frozen=True, eq=False)
-class Input:
+class Input(Struct, frozen=True, eq=False, dict=True):
     """`data` is a path, a table or None. `arrays` holds values in place of column names, by role.
 
     Its tables are opened on first use, and their cells are as the user wrote them.

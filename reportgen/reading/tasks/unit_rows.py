@@ -1,13 +1,14 @@
 """Fetch the rows of tables whose rows are units, and pair them across files and models."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import Any
 
 import narwhals as nw
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError
 from reportgen.message import Message, message
 from reportgen.options import Options
@@ -28,8 +29,7 @@ from reportgen.reading.trace import UnitTrace
 from reportgen.unit_tally import Grouping
 
 
-@dataclass(frozen=True, eq=False)
-class Part:
+class Part(Struct, frozen=True, eq=False):
     """A table, and the columns that a reader wants of it by role (actual, predicted, score)."""
 
     table: Table
@@ -41,8 +41,7 @@ class Part:
         return list(dict.fromkeys(name for each in self.roles.values() for name in each))
 
 
-@dataclass(frozen=True, eq=False)
-class UnitRows:
+class UnitRows(Struct, frozen=True, eq=False):
     """One model's units. Both frames have a row for each, and its number in the file under ROW.
 
     `truth` is `cells` itself unless there is an --actual-file.

@@ -1,11 +1,11 @@
 """Find the samples that a tally counts as wrong, and say what is wrong with each."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from reportgen.reading.trace import RowTrace, UnitTrace
 from reportgen.stats.arrays import Bools, Floats, Ints, divide, sums
@@ -14,8 +14,7 @@ from reportgen.task import Task
 from reportgen.unit_tally import UnitTally
 
 
-@dataclass(frozen=True, eq=False)
-class Mistakes:
+class Mistakes(Struct, frozen=True, eq=False):
     """`wrong` marks the samples. `rank` is highest for those to list first, and NaN if unknown.
 
     `describe` gives the added columns of the samples at some positions.

@@ -4,12 +4,13 @@ Clusters are numbered from 0, in the same way in every table of one input. Numbe
 Classes are coded as in Matrix, and `count` and `squared_weight` mean what they do there.
 """
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 from threading import Lock
 
 import numpy as np
+from msgspec import Struct
 
+from reportgen.copying import replace
 from reportgen.stats.arrays import Floats, Ints, sums
 from reportgen.stats.clusters.design_effect import Design, grouped
 from reportgen.stats.clusters.units import Units
@@ -20,8 +21,7 @@ from reportgen.stats.ranking import Ranking
 _PLACING = Lock()
 
 
-@dataclass(frozen=True, eq=False)
-class ClusterCells:
+class ClusterCells(Struct, frozen=True, eq=False, dict=True):
     """This holds the non-zero cells of every cluster's matrix, in any order. Cells may repeat."""
 
     size: int
@@ -55,8 +55,7 @@ class ClusterCells:
         return replace(self, size=2, actual=actual, predicted=predicted)
 
 
-@dataclass(frozen=True, eq=False)
-class ClusterJoint:
+class ClusterJoint(Struct, frozen=True, eq=False, dict=True):
     """This holds the non-zero cells of every cluster's Joint, in any order. Cells may repeat."""
 
     size: int
@@ -76,8 +75,7 @@ class ClusterJoint:
         return replace(self, size=2, actual=actual, baseline=baseline, model=model)
 
 
-@dataclass(frozen=True, eq=False)
-class ClusterScores:
+class ClusterScores(Struct, frozen=True, eq=False, dict=True):
     """This holds each record's cluster beside the very scores that were ranked.
 
     `score` has a column per class, and `actual` is then the class. Or it is one column, of the

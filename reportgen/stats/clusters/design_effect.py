@@ -4,11 +4,11 @@ Multiplying squared weights by a metric's design effect divides its effective sa
 method for independent samples then gives the clustered interval, and behaves as well near 0 and 1.
 """
 
-from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from reportgen.copying import replace
 from reportgen.stats.arrays import Floats, Ints, divide, dot, sums
 from reportgen.stats.estimate import Estimate
 from reportgen.stats.intervals.methods import DESIGN_EFFECT, IntervalMethod

@@ -1,11 +1,11 @@
 """Estimate the metrics of a confusion matrix whose samples come in clusters."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
 
+from reportgen.copying import replace
 from reportgen.stats import measure
 from reportgen.stats.arrays import Floats, Ints
 from reportgen.stats.clusters.cells import ClusterCells

@@ -4,11 +4,11 @@ A metric needs an entry in `_INFLUENCES` to get an interval.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from reportgen.copying import replace
 from reportgen.stats.arrays import Bools, Floats, divide, sums
 from reportgen.stats.clusters.cells import ClusterScores
 from reportgen.stats.clusters.design_effect import marked, without_interval

@@ -1,11 +1,11 @@
 """Compare two models whose samples come in clusters."""
 
 import math
-from dataclasses import replace
 from statistics import NormalDist
 
 import numpy as np
 
+from reportgen.copying import replace
 from reportgen.stats.arrays import Floats, divide, sums
 from reportgen.stats.clusters.cells import ClusterJoint, ClusterScores
 from reportgen.stats.clusters.design_effect import deflated, marked, without_interval

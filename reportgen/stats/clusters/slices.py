@@ -1,10 +1,10 @@
 """Work out the design effects for testing each slice against the rest of its column."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
+from reportgen.copying import replace
 from reportgen.stats.arrays import Floats, divide, sums
 from reportgen.stats.clusters.cells import ClusterCells
 from reportgen.stats.clusters.design_effect import Spread, grouped

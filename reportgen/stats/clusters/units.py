@@ -5,12 +5,12 @@ entry for a class in which all its samples are true negatives.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import combinations_with_replacement, permutations
 from typing import NamedTuple, Self
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.stats.arrays import Floats, Ints, divide, sums
 from reportgen.stats.clusters.design_effect import Spread, grouped
@@ -124,8 +124,7 @@ class Moments(NamedTuple):
         )
 
 
-@dataclass(frozen=True, eq=False)
-class Units:
+class Units(Struct, frozen=True, eq=False, dict=True):
     """`outcomes` has rows for TP, FN and FP, and a column for each entry of `unit` and `label`.
 
     `totals` holds each unit's samples, from which TN follows.

@@ -5,10 +5,10 @@ jackknife takes this for variance, although one term of k can move the mean by 1
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
+from reportgen.copying import replace
 from reportgen.stats.arrays import Bools, Floats, divide
 from reportgen.stats.count_estimates import CountMetricTable
 from reportgen.stats.estimate import Estimate

@@ -4,10 +4,10 @@ A sample variance is 0 on a perfect score, and too small when a rare error happe
 each limit also allows for a pseudo-observation: one more sample in its direction.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.stats.estimate import Estimate, with_interval
 from reportgen.stats.intervals.methods import IntervalMethod
@@ -29,8 +29,7 @@ class PseudoObservation(NamedTuple):
         return type(self)(self.mean * weight, self.mean_square * weight)
 
 
-@dataclass(frozen=True)
-class SamplingError:
+class SamplingError(Struct, frozen=True):
     """A sampling error describes how an estimate varies from one test set to another.
 
     `down` and `up` are the pseudo-observations for the two limits. `bias` is how much too high the

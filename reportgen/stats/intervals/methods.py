@@ -1,12 +1,12 @@
 """Define each interval method once. Documents name and cite methods from this registry."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from types import MappingProxyType
 
+from msgspec import Struct
 
-@dataclass(frozen=True)
-class IntervalMethod:
+
+class IntervalMethod(Struct, frozen=True):
     """A method has an `id` for the JSON and a `name` for pages.
 
     `source` gives the publication. Where `own` is set, the method is reportgen's own, and `source`

@@ -1,11 +1,11 @@
 """Choose the published interval for each metric of two classes, and say where it applies."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.stats.arrays import Bools, Floats, divide
 from reportgen.stats.intervals import methods
@@ -43,8 +43,7 @@ class Candidate(NamedTuple):
     applies: Bools | bool = True
 
 
-@dataclass(frozen=True, eq=False)
-class PublishedIntervals:
+class PublishedIntervals(Struct, frozen=True, eq=False, dict=True):
     counts: Outcomes[Floats]
     squared_weights: Outcomes[Floats]
     settings: Settings

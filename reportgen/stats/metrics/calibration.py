@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.stats.arrays import Floats, divide, effective_size
 from reportgen.stats.estimate import Estimate, with_interval
@@ -47,8 +47,7 @@ def unseen_log_loss(samples: float) -> float:
     return math.log(samples + 1) + 1
 
 
-@dataclass(frozen=True)
-class _Mean:
+class _Mean(Struct, frozen=True):
     value: float
     variance: float
     samples: float
@@ -104,8 +103,7 @@ def brier(scores: Scores, settings: Settings) -> Estimate:
     return Estimate(value, no_interval="the scores were summed one class at a time")
 
 
-@dataclass(frozen=True, eq=False)
-class Bins:
+class Bins(Struct, frozen=True, eq=False):
     """These are the non-empty bins of probability, from low to high."""
 
     count: Floats

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from types import MappingProxyType
 
+from reportgen.copying import replace
 from reportgen.stats.estimate import Estimate
 from reportgen.stats.matrix import Outcomes
 from reportgen.stats.metrics.formula import TN, cells_in, value_of, why_undefined

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.stats.arrays import Floats, divide, effective_size
 from reportgen.stats.estimate import Estimate
@@ -33,8 +33,7 @@ class Influence(NamedTuple):
     negative: Floats
 
 
-@dataclass(frozen=True)
-class AreaUnderCurve:
+class AreaUnderCurve(Struct, frozen=True):
     """An area has a value, and one variance due to the positives and one to the negatives."""
 
     value: float

@@ -5,10 +5,10 @@ the cells to highlight.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.stats.arrays import Floats, divide
 from reportgen.stats.matrix import Outcomes
@@ -40,31 +40,26 @@ class Expression:
 Operand = Expression | float
 
 
-@dataclass(frozen=True)
-class Cell(Expression):
+class Cell(Expression, Struct, frozen=True):
     name: str
 
 
-@dataclass(frozen=True)
-class Constant(Expression):
+class Constant(Expression, Struct, frozen=True):
     value: float
 
 
-@dataclass(frozen=True)
-class Term(Expression):
+class Term(Expression, Struct, frozen=True):
     """A term is an expression that formulas show by name, such as TPR."""
 
     name: str
     meaning: Expression
 
 
-@dataclass(frozen=True)
-class Root(Expression):
+class Root(Expression, Struct, frozen=True):
     inner: Expression
 
 
-@dataclass(frozen=True)
-class Operation(Expression):
+class Operation(Expression, Struct, frozen=True):
     operator: str
     left: Expression
     right: Expression

@@ -5,11 +5,11 @@ to every cell at once, which is what the jackknife needs.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, Protocol, Self
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.stats.arrays import Floats, Ints, divide
 from reportgen.stats.matrix import Matrix, Outcomes
@@ -86,8 +86,7 @@ class Sums(Protocol):
         """Sum the distance between the `first` and `second` label of all pairs of samples."""
 
 
-@dataclass(frozen=True, eq=False)
-class Margins:
+class Margins(Struct, frozen=True, eq=False, dict=True):
     """Margins hold a matrix's sums. The first axis of `counts` has the classes, then no answer."""
 
     size: int
@@ -150,8 +149,7 @@ class Margins:
         return self._distances_to[side, apart]
 
 
-@dataclass(frozen=True, eq=False)
-class PerturbedMargins:
+class PerturbedMargins(Struct, frozen=True, eq=False, dict=True):
     """These are the margins after adding `step` to one cell, for each of many cells in turn."""
 
     base: Margins

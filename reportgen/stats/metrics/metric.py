@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from reportgen.stats.metrics.formula import Expression
 
@@ -13,8 +14,7 @@ SIGNED = (-1.0, 1.0)
 RATIO = (0.0, math.inf)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Metric:
+class Metric(Struct, frozen=True, kw_only=True):
     """Every metric has these fields. `definition` may use {positive} and {negative}."""
 
     id: str
@@ -31,15 +31,13 @@ class Metric:
         return least - most, most - least
 
 
-@dataclass(frozen=True, kw_only=True)
-class CountMetric(Metric):
+class CountMetric(Metric, frozen=True, kw_only=True):
     """A count metric is a formula in one class's TP, FN, FP and TN."""
 
     expression: Expression
 
 
-@dataclass(frozen=True, kw_only=True)
-class FunctionMetric(Metric):
+class FunctionMetric(Metric, frozen=True, kw_only=True):
     """A function computes this metric from the matrix or scores. `formula` is plain text."""
 
     formula: str

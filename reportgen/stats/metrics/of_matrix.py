@@ -1,12 +1,12 @@
 """Define the metrics of a whole matrix with any number of classes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
 from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
+from reportgen.copying import replace
 from reportgen.stats.arrays import Floats, divide
 from reportgen.stats.matrix import Outcomes
 from reportgen.stats.metrics.formula import TN, cells_in, value_of
@@ -17,8 +17,7 @@ from reportgen.stats.metrics.of_counts import COUNT_METRICS_BY_ID
 _ONE_CLASS_ONLY = "only one class occurs"
 
 
-@dataclass(frozen=True, kw_only=True)
-class MatrixMetric(FunctionMetric):
+class MatrixMetric(FunctionMetric, frozen=True, kw_only=True):
     """`function` takes Sums, and gives NaN where `undefined` is the reason.
 
     `share` marks a metric that is a plain proportion, and says of what. `mean_of` names the
@@ -44,7 +43,7 @@ class MatrixMetric(FunctionMetric):
 
 def _generalised(id: str, **own: Any) -> MatrixMetric:
     """Reuse a count metric's names and definition, with a function for any number of classes."""
-    shared = {field.name: getattr(COUNT_METRICS_BY_ID[id], field.name) for field in fields(Metric)}
+    shared = {name: getattr(COUNT_METRICS_BY_ID[id], name) for name in Metric.__struct_fields__}
     return MatrixMetric(**shared, **own)
 
 

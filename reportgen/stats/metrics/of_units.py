@@ -3,12 +3,12 @@
 Each is a ratio of two sums, over the classes or over the units.
 """
 
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
+from reportgen.copying import replace
 from reportgen.stats.arrays import Floats
 from reportgen.stats.matrix import Outcomes
 from reportgen.stats.metrics.formula import value_of
@@ -20,8 +20,7 @@ from reportgen.task import Task
 Terms = tuple[Floats, Floats]
 
 
-@dataclass(frozen=True, kw_only=True)
-class UnitMetric(FunctionMetric):
+class UnitMetric(FunctionMetric, frozen=True, kw_only=True):
     """`function` gives what the outcomes of a class, or of a unit, add above and below the line.
 
     `average` is set where the sums are over classes. `is_share` marks a plain share of the units.

@@ -1,9 +1,9 @@
 """Fit the logistic regressions behind the calibration intercept and slope, with no penalty."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.stats.arrays import Bools, Floats, divide
 from reportgen.stats.ranking import Ranking
@@ -14,8 +14,7 @@ _LAST_STEP = 1e-4
 _LARGEST_EXPONENT = 700
 
 
-@dataclass(frozen=True, eq=False)
-class Fit:
+class Fit(Struct, frozen=True, eq=False):
     """A fit models the log odds as intercept + slope × logit(score).
 
     `coefficients` holds the intercept and the slope, or the intercept alone where the slope is held

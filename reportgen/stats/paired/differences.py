@@ -1,9 +1,9 @@
 """Compare a model's labels with the baseline's. A difference is model minus baseline."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.stats.arrays import Bools
 from reportgen.stats.count_estimates import TwoClassMetric
@@ -21,8 +21,7 @@ from reportgen.stats.settings import Settings
 from reportgen.task import Task
 
 
-@dataclass(frozen=True)
-class Changes:
+class Changes(Struct, frozen=True):
     """Only the model gets the `fixed` samples right, and only the baseline the `broken` ones."""
 
     fixed: float

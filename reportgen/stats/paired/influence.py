@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.stats.arrays import Bools, Floats, Ints, effective_size, sums
 from reportgen.stats.metrics.calibration import row_brier, sample_log_loss, unseen_log_loss
@@ -30,8 +30,7 @@ _AREAS = {
 }
 
 
-@dataclass(eq=False)
-class Gap:
+class Gap(Struct, eq=False):
     """A gap is the model's metric minus the baseline's.
 
     `influence` is its change per unit of weight added to each row. `unseen` is the variance that
@@ -66,8 +65,7 @@ def within_top_five(rows: PairedScores) -> tuple[Bools, Bools] | None:
     return true_places(rows.baseline, actual) <= 5, true_places(rows.model, actual) <= 5
 
 
-@dataclass(frozen=True, eq=False)
-class _RankedRows:
+class _RankedRows(Struct, frozen=True, eq=False):
     """This holds a ranking and each row's index in it. Negatives are indexed after positives."""
 
     ranking: Ranking

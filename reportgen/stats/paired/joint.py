@@ -1,18 +1,17 @@
 """Hold two models' results on the same samples."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.stats.arrays import Bools, Floats, Ints
 from reportgen.stats.matrix import Matrix, as_scored
 from reportgen.stats.ranking import of_actual_class
 
 
-@dataclass(frozen=True, eq=False)
-class Joint:
+class Joint(Struct, frozen=True, eq=False):
     """A joint table counts samples by actual class and both predictions, coded as in Matrix."""
 
     size: int
@@ -48,8 +47,7 @@ class Joint:
         )
 
 
-@dataclass(frozen=True, eq=False)
-class PairedScores:
+class PairedScores(Struct, frozen=True, eq=False, dict=True):
     """Each row has its actual class and both models' scores. Plain rows have no `count`.
 
     The scores have a column per class. Or they are one column, of the positive class, and

@@ -1,9 +1,8 @@
 """Estimate the change in a proportion, with the McNemar test that agrees with its interval."""
 
-from dataclasses import replace
-
 import numpy as np
 
+from reportgen.copying import replace
 from reportgen.stats.arrays import Bools, Floats
 from reportgen.stats.estimate import Estimate, with_interval
 from reportgen.stats.intervals.methods import PAIRED_EXACT, PAIRED_WALD, TANGO

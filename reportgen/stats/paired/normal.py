@@ -1,9 +1,8 @@
 """Build a normal interval for a difference, with the p-value that agrees with it."""
 
-from dataclasses import replace
-
 import numpy as np
 
+from reportgen.copying import replace
 from reportgen.stats.arrays import Numbers
 from reportgen.stats.estimate import Estimate, with_interval
 from reportgen.stats.intervals.methods import IntervalMethod

@@ -1,12 +1,12 @@
 """Compute paired intervals for the difference in any metric of two classes."""
 
 import math
-from dataclasses import replace
 from functools import cached_property
 from typing import Protocol, TypeVar
 
 import numpy as np
 
+from reportgen.copying import replace
 from reportgen.stats.arrays import Floats, divide, sums
 from reportgen.stats.count_estimates import TwoClassMetric, evaluate, reason_for
 from reportgen.stats.estimate import Estimate, with_interval

@@ -1,10 +1,11 @@
 """Hold a model's units with their repeats, weights and clusters."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
+from reportgen.copying import replace
 from reportgen.stats.arrays import Bools, Floats, Ints, divide, dot, sums
 from reportgen.stats.clusters.design_effect import grouped
 from reportgen.stats.clusters.units import Units
@@ -12,8 +13,7 @@ from reportgen.stats.matrix import Outcomes
 from reportgen.task import Task
 
 
-@dataclass(frozen=True, eq=False)
-class Sample:
+class Sample(Struct, frozen=True, eq=False, dict=True):
     """`units`, `repeats` and `weight` are as in a UnitTally, and `cluster` has a code per unit.
 
     A draw is what is independent: a cluster, or else each repeat of a unit. In a selection, `rows`

@@ -1,11 +1,11 @@
 """Estimate ROC AUC and average precision where each row has a score for every label."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cache, cached_property, partial
 
 import numpy as np
 
+from reportgen.copying import replace
 from reportgen.stats.arrays import Bools, Floats, Ints, divide, dot
 from reportgen.stats.clusters import of_scores
 from reportgen.stats.clusters.cells import ClusterScores

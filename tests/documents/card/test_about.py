@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
+from msgspec.structs import asdict
 
 from reportgen.documents.card.about import SECTIONS, About, about_template, load_about
 from reportgen.documents.card.prose import prose_html, prose_markdown
@@ -31,7 +32,7 @@ def test_the_filled_template_sets_every_field(load):
         .replace("[]", '["en"]')
         .replace("'''\n'''", "'''\n\\*y\n'''")
     )
-    assert vars(about) == dict.fromkeys(vars(About()), "x") | {
+    assert asdict(about) == dict.fromkeys(asdict(About()), "x") | {
         "sections": dict.fromkeys(SECTIONS, "\\*y"),
         **dict.fromkeys(["language", "tags", "base_model"], ("en",)),
     }

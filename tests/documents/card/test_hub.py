@@ -1,10 +1,10 @@
 import random
 import re
-from dataclasses import replace
 
 import pytest
 from huggingface_hub import ModelCard
 
+from reportgen.copying import replace
 from reportgen.documents.card import hub
 from reportgen.documents.card.entry import CardEntry
 from reportgen.documents.card.update import updated_card

@@ -1,13 +1,13 @@
 import json
 import random
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
 import yaml
 from huggingface_hub import ModelCard
 
+from reportgen.copying import replace
 from reportgen.documents.card.entry import CardEntry
 from reportgen.documents.card.update import END, START, updated_card
 from reportgen.errors import OutputError

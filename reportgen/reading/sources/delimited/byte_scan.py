@@ -5,10 +5,10 @@ with nulls, both in silence. It does refuse a long row, so one total of separato
 It misses a long row when it parses only some columns, so for that each row is counted by itself.
 """
 
-from dataclasses import dataclass, field
 from typing import IO
 
 import numpy as np
+from msgspec import Struct, field
 from numpy.typing import NDArray
 
 from reportgen.stats.arrays import Bools
@@ -20,8 +20,7 @@ _BLOCK = 1 << 18  # A block and its masks stay in the processor's cache.
 _QUOTE, _LINE_FEED, _RETURN, _BACKSLASH = b'"\n\r\\'
 
 
-@dataclass
-class ByteScan:
+class ByteScan(Struct):
     """A quick check of a delimited text, block by block.
 
     For each record that spans lines, `_first_full` and `_last_full` say whether its first and its

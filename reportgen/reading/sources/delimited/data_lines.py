@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+
+from msgspec import Struct
 
 from reportgen.reading.sources.delimited.quoting import Quoting, Record
 from reportgen.reading.sources.file import File
@@ -14,8 +15,7 @@ _MOST_VALUES = 20_000
 _BATCH = 2_000
 
 
-@dataclass(frozen=True)
-class DataLines:
+class DataLines(Struct, frozen=True):
     """The lines below the header.
 
     They start after `skipped` lines, in spreadsheet row `first_row`.
@@ -49,8 +49,7 @@ def is_blank(fields: list[str]) -> bool:
     return not "".join(fields).strip()
 
 
-@dataclass(frozen=True)
-class UsualValues:
+class UsualValues(Struct, frozen=True, dict=True):
     """The values of one column in the rows that are beyond doubt."""
 
     counts: Counter[str]

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import zip_longest
+
+from msgspec import Struct, field
 
 from reportgen.errors import InputError
 from reportgen.reading.sources.delimited.byte_scan import may_hide_rows
@@ -15,8 +16,7 @@ _SELDOM_QUOTED = "\t "
 _WITHOUT_MARKS = str.maketrans("", "", '\\"')
 
 
-@dataclass
-class ParseAttempt:
+class ParseAttempt(Struct):
     """An attempt to parse the text with one quoting: how far it got, and what stopped it.
 
     `widths` counts the rows by their number of fields. Of the `spanning` records, which take

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 
 class Record(NamedTuple):
@@ -20,8 +21,7 @@ class QuoteError(Exception):
         self.open_lines = open_lines
 
 
-@dataclass(frozen=True)
-class Quoting:
+class Quoting(Struct, frozen=True):
     """One way of quoting fields. `option` is the value of --quotes that asks for this reading.
 
     `inside` matches a quoted field's text up to its closing mark, with SEP for the separator.

@@ -1,8 +1,9 @@
 """Tell rows that only leave out their last cells from comments, footers and broken rows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from reportgen.errors import InputError
 from reportgen.message import Message, message
@@ -16,8 +17,7 @@ from reportgen.reading.sources.delimited.quote_detection import ParseAttempt, to
 from reportgen.reading.sources.delimited.quoting import Record
 
 
-@dataclass
-class RowFilter:
+class RowFilter(Struct, dict=True):
     """A filter of lines that are not rows.
 
     `comments` and `footers` count the lines that `rows` has passed over.

@@ -5,12 +5,12 @@ import io
 import re
 from codecs import BOM_UTF8
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
 import polars as pl
+from msgspec import Struct
 
 from reportgen.message import Message, message
 from reportgen.options import Options
@@ -32,8 +32,7 @@ _QUOTING_CHOICES = {
 }
 
 
-@dataclass(frozen=True)
-class _Checked:
+class _Checked(Struct, frozen=True):
     """Text that Polars splits into the right rows, once it has skipped some lines.
 
     If it `is_regular`, no row is blank or has a field too many, so unused columns need no parsing.

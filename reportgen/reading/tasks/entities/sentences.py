@@ -1,13 +1,14 @@
 """Lay out a model's tags token by token, each with its sentence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 from numpy.typing import NDArray
 
+from reportgen.copying import replace
 from reportgen.errors import InputError
 from reportgen.options import Options
 from reportgen.reading.columns import cells, names
@@ -26,8 +27,7 @@ _TOKEN_NAMES = ("token", "tokens", "word", "words")
 _HEAD_ROWS = 1_000
 
 
-@dataclass(frozen=True, eq=False)
-class Tokens:
+class Tokens(Struct, frozen=True, eq=False):
     """Each token has two tags, its position among `records`, and its sentence, counted from 0."""
 
     records: Records

@@ -1,9 +1,9 @@
 """Find entities in runs of tags as conlleval does, and match the predicted to the actual."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.provenance import EntityErrors
 from reportgen.reading.tag_schemes import Place
@@ -12,8 +12,7 @@ from reportgen.stats.clusters.units import Units
 from reportgen.stats.matrix import Matrix
 
 
-@dataclass(frozen=True, eq=False)
-class Spans:
+class Spans(Struct, frozen=True, eq=False):
     """Entities in order, each with its first and last token and its type. None overlap."""
 
     first: Ints

@@ -1,10 +1,10 @@
 """Run the stages that turn tagged sentences into each model's tally."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError
 from reportgen.options import Options, flag_of
 from reportgen.reading.comparison_pipeline import WAYS

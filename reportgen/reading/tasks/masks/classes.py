@@ -1,9 +1,9 @@
 """Decide which codes are void, and which class each of the others is."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.errors import InputError, OptionError, listing
 from reportgen.message import Message, excerpt, message
@@ -20,8 +20,7 @@ _FEWEST_SHADES = 32
 _Names = dict[int, str]
 
 
-@dataclass(frozen=True)
-class Classes:
+class Classes(Struct, frozen=True):
     """The class of each code in the actual masks, and in each model's. A void code has none."""
 
     labels: tuple[str, ...]

@@ -3,12 +3,13 @@
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from typing import Self
 
 import numpy as np
+from msgspec import Struct
 
+from reportgen.copying import replace
 from reportgen.errors import InputError
 from reportgen.reading.tasks.masks.files import Mask
 from reportgen.reading.tasks.masks.pixels import actual_codes, count_pairs, predicted_codes
@@ -19,8 +20,7 @@ _THREADS = 2
 _Counted = tuple[Ints, float | None, int, int]
 
 
-@dataclass(frozen=True, eq=False)
-class Cells:
+class Cells(Struct, frozen=True, eq=False):
     """One model's pixels for each image and pair of codes, and how scores became the codes."""
 
     name: str

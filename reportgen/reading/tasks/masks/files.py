@@ -4,12 +4,12 @@ import io
 import math
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, Self
 from zipfile import ZipFile
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from reportgen.errors import InputError
@@ -67,8 +67,7 @@ def grey_of(pixels: Mask, called: str) -> Mask:
     return pixels[..., 0]
 
 
-@dataclass(frozen=True)
-class StoredArray:
+class StoredArray(Struct, frozen=True):
     """An array in a .npy file, or a `member` of a .npz file. Only its header has been read."""
 
     file: File

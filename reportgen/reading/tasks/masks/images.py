@@ -1,9 +1,9 @@
 """Describe the images in a table, so that slices, clusters, folds and --where work as for rows."""
 
 import re
-from dataclasses import replace
 from pathlib import PurePosixPath
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError
 from reportgen.options import Options
 from reportgen.periods import split_period

@@ -3,12 +3,13 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
 import numpy as np
+from msgspec import Struct
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, listing
 from reportgen.reading import paths
 from reportgen.reading.columns import names
@@ -24,8 +25,7 @@ from reportgen.reading.tasks.masks.files import (
 )
 
 
-@dataclass(frozen=True)
-class Stack:
+class Stack(Struct, frozen=True):
     """Masks that `read` yields one at a time, given a run of their positions."""
 
     name: str

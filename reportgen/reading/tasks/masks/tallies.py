@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError
 from reportgen.message import Message, message
 from reportgen.options import Options, flag_of

@@ -1,11 +1,11 @@
 """Give the labels of the truth and of every model one spelling and one order."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, listing
 from reportgen.message import excerpt, message
 from reportgen.options import Options

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 
 import polars as pl
+from msgspec import Struct
 
 from reportgen.errors import InputError, OptionError, listing
 from reportgen.options import Options
@@ -18,8 +18,7 @@ from reportgen.reading.tasks.multilabel import cells
 _UNNAMED = re.compile(r"\(column \d+\)|Unnamed: \d+|__index_level_\d+__")
 
 
-@dataclass(frozen=True)
-class Side:
+class Side(Struct, frozen=True):
     """One column that holds all of a row's labels or scores, or a column for each of `labels`."""
 
     columns: tuple[str, ...]
@@ -30,8 +29,7 @@ class Side:
         return cls(tuple(labels), tuple(labels.values()))
 
 
-@dataclass(frozen=True)
-class Outputs:
+class Outputs(Struct, frozen=True):
     predicted: Side | None
     scores: Side | None
 

@@ -1,11 +1,12 @@
 """Find the columns of each model in multilabel tables, and fetch their rows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
+from reportgen.copying import replace
 from reportgen.errors import OptionError
 from reportgen.message import message
 from reportgen.options import Options
@@ -21,8 +22,7 @@ from reportgen.reading.tasks.unit_rows import Part, unit_rows
 from reportgen.stats.arrays import Ints
 
 
-@dataclass(frozen=True, eq=False)
-class Model:
+class Model(Struct, frozen=True, eq=False):
     """A model's rows. `sides` has the keys actual and, where it has them, predicted and score."""
 
     records: Records

@@ -1,11 +1,11 @@
 """Run the stages that turn multilabel tables into each model's tally."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError, listing
 from reportgen.message import message
 from reportgen.options import Options

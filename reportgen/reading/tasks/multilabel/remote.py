@@ -1,11 +1,11 @@
 """Group the equal rows of a Spark or DuckDB table where they live, and fetch each group once."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import narwhals as nw
 import polars as pl
 
+from reportgen.copying import replace
 from reportgen.errors import InputError
 from reportgen.options import Options
 from reportgen.reading.columns.role_finder import RoleFinder

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
+from reportgen.copying import replace
 from reportgen.errors import InputError, listing
 from reportgen.message import excerpt, message
 from reportgen.options import Options
@@ -22,8 +23,7 @@ _FULLY_RANKED_SCORES = 10_000_000
 _THREADS = 4
 
 
-@dataclass(frozen=True, eq=False)
-class Scored:
+class Scored(Struct, frozen=True, eq=False):
     """One model's scores, with a row for each unit and a column for each label."""
 
     name: str

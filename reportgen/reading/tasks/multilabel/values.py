@@ -1,9 +1,8 @@
 """Read the columns of one side as each row's labels, or as its scores."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from reportgen.errors import InputError
 from reportgen.options import Options
@@ -17,8 +16,7 @@ from reportgen.reading.tasks.multilabel.layout import Side
 from reportgen.stats.arrays import Bools, Floats, Ints
 
 
-@dataclass(frozen=True, eq=False)
-class Cells:
+class Cells(Struct, frozen=True, eq=False):
     """A side's columns, in a frame with a row for each unit."""
 
     table: Table
@@ -30,8 +28,7 @@ class Cells:
         return InputError(f"In {place}, the column {column!r} {problem}")
 
 
-@dataclass(frozen=True, eq=False)
-class Values:
+class Values(Struct, frozen=True, eq=False):
     """The labels as written, and either a column of `scores` for each or the rows that have each.
 
     With `is_complete` every label is listed, though no row may have it. With `by_position` the
