@@ -1,9 +1,11 @@
 """Run one command: merge its options, evaluate, write the files and print the summary."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -12,13 +14,15 @@ import click
 
 from reportgen.bundled import EXAMPLE
 from reportgen.cli.progress import Progress
+from reportgen.documents import worker
+from reportgen.documents.backends import pdf
 from reportgen.errors import OptionError
 from reportgen.options import FORMATS, Options, values
 from reportgen.options.config import for_command, load_config
 
 STANDARD_OUTPUT = "-"
 REQUIREMENT_FAILED = 1
-_LARGE_INPUT_BYTES = 10_000_000
+_LARGE_INPUT_BYTES = 1_000_000
 
 
 def run(document: str, inputs: Sequence[str], given: dict[str, Any]) -> None:
@@ -36,8 +40,14 @@ def run(document: str, inputs: Sequence[str], given: dict[str, Any]) -> None:
     inputs = _inputs(document, inputs or call.get("input", ()), options)
     files = [Path(name) for name in outputs if name != STANDARD_OUTPUT]
 
-    has_pdf = format == "pdf" or any(path.suffix.lower() == ".pdf" for path in files)
-    with _pdf_process(has_pdf), Progress("Reading") as progress:
+    formats = {format, *(path.suffix.lower().removeprefix(".") for path in files)}
+    send = partial(click.echo, file=sys.stdout, nl=False)
+    # Only documents may go to standard output, but WeasyPrint prints there if Pango is missing.
+    with (
+        redirect_stdout(io.StringIO()),
+        _worker(document, formats, inputs, options),
+        Progress("Reading") as progress,
+    ):
         from reportgen import api
         from reportgen.documents.pieces import check_format
         from reportgen.documents.write import format_of
@@ -45,14 +55,13 @@ def run(document: str, inputs: Sequence[str], given: dict[str, Any]) -> None:
         for each in filter(None, [format, *map(format_of, files)]):
             check_format(each, document, options)
         api.check_outputs(files, [*inputs, config], options)
-        with _loading_renderer(inputs, {format, *map(format_of, files)}):
-            result = (api.compare if document == "compare" else api.evaluate)(
-                *inputs, **{name: getattr(options, name) for name in (*options.changed(), *given)}
-            )
+        result = (api.compare if document == "compare" else api.evaluate)(
+            *inputs, **{name: getattr(options, name) for name in (*options.changed(), *given)}
+        )
         progress.stage = "Measuring"
         summary = repr(result)
         progress.stage = "Writing"
-        notes = api.write(result, files, document, stream=(format, _print) if format else None)
+        notes = api.write(result, files, document, stream=(format, send) if format else None)
     click.echo("\n".join([summary, *(f"Note: {note}" for note in notes)]), err=True)
     if files := [*files, *filter(None, [options.errors])]:
         click.echo(f"Wrote {', '.join(map(click.format_filename, files))}", err=True)
@@ -60,26 +69,27 @@ def run(document: str, inputs: Sequence[str], given: dict[str, Any]) -> None:
         sys.exit(REQUIREMENT_FAILED)
 
 
-def _pdf_process(has_pdf: bool) -> AbstractContextManager[None]:
-    # NumPy is the first of the libraries that may start threads, after which a fork is unsafe.
-    if not has_pdf or "numpy" in sys.modules:
-        return nullcontext()
-    from reportgen.documents.backends.pdf_process import pdf_worker
-
-    return pdf_worker()
-
-
-def _loading_renderer(
-    inputs: Sequence[str], formats: set[str | None]
+def _worker(
+    document: str, formats: set[str | None], inputs: Sequence[str], options: Options
 ) -> AbstractContextManager[None]:
-    """Import what draws the pages while a large file is read."""
+    """Start a second process for the step whose libraries take longest to load."""
+    if "pdf" in formats:
+        return worker.started("pdf", pdf.warm_up)
     # Unlike Path.is_file, this raises nothing for a bad name, which reading will explain.
     size = sum(map(os.path.getsize, filter(os.path.isfile, inputs)))
-    if size < _LARGE_INPUT_BYTES or formats.isdisjoint({"html", "pdf"}):
+    # Sending results computes all their metrics, and a page shows few of those of the slices.
+    is_slow_to_send = options.by and size > _LARGE_INPUT_BYTES
+    draws_here = options.figures or formats - {"html", "json", None}
+    if "html" not in formats or draws_here or is_slow_to_send:
         return nullcontext()
-    from reportgen.reading.meanwhile import while_rows_are_read
+    return worker.started("html", partial(_load_renderer, "brief" if options.brief else document))
 
-    return while_rows_are_read(lambda: import_module("reportgen.documents.render"))
+
+def _load_renderer(document: str) -> None:
+    import_module("reportgen.api")
+    from reportgen.documents import render
+
+    render.warm_up(document)
 
 
 def _outputs(
@@ -109,7 +119,3 @@ def _inputs(document: str, inputs: Sequence[str], options: Options) -> Sequence[
     if document != "cheatsheet":
         raise OptionError(f"Name a predictions file, as in: reportgen {document} predictions.csv")
     return [str(EXAMPLE)]
-
-
-def _print(content: bytes) -> None:
-    click.echo(content, nl=False)

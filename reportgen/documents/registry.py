@@ -23,9 +23,13 @@ KINDS = {
 }
 
 
+def kind_of(name: str) -> type[Document[Any]]:
+    kind: type[Document[Any]] = resolve_name(f"reportgen.documents.kinds.{KINDS[name]}")
+    return kind
+
+
 def document_for(result: Evaluation | Comparison, kind: str, page: Page) -> Document[Any]:
-    document: Document[Any] = resolve_name(f"reportgen.documents.kinds.{KINDS[kind]}")(result, page)
-    return document
+    return kind_of(kind)(result, page)
 
 
 def figures(result: Evaluation | Comparison, options: Options) -> NamedFigures:

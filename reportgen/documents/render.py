@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from reportgen.copying import replace
-from reportgen.documents import registry
+from reportgen.documents import registry, worker
 from reportgen.documents.backends import pdf
 from reportgen.documents.backends.embedding import small_png, standalone_svg
 from reportgen.documents.backends.glyphs import missing_font
@@ -38,6 +38,11 @@ def one_at_a_time() -> Iterator[None]:
     """Make threads take turns: matplotlib's fonts and settings belong to the whole process."""
     with _RENDERING:
         yield
+
+
+def warm_up(document: str) -> None:
+    """Load what this kind of document needs, before there are results to show."""
+    registry.kind_of(document)
 
 
 def _in_its_language(method: Callable[..., T]) -> Callable[..., T]:
@@ -92,7 +97,7 @@ class Renderer(Struct, dict=True):
         return self._print(figure_page(drawing.on_paper(), title), None)
 
     def _print(self, page: RenderedPage, attached: bytes | None) -> bytes:
-        return pdf.converter.get()(page.html, page.resources, attached, self._names)
+        return worker.call("pdf", pdf.as_pdf, page.html, page.resources, attached, self._names)
 
     @one_at_a_time()
     def markdown(self) -> bytes:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
 
-from reportgen.documents import pieces
+from reportgen.documents import pieces, worker
 from reportgen.documents.backends import json
 from reportgen.documents.files import Update, present_content
 from reportgen.errors import OptionError
@@ -89,7 +89,9 @@ class Outputs(Struct, dict=True):
             with one_at_a_time():  # PDFium is not safe in threads either
                 return pages_as_png(self.content("pdf"))
         if format == "html":
-            return self._pages.html()
+            page, notes = worker.call("html", _html, self.subject, self.document, self.options)
+            self.notes += notes
+            return page
         if format == "md":
             return self._pages.markdown()
         if format == "json":
@@ -138,3 +140,11 @@ class Outputs(Struct, dict=True):
         if self.document == "cheatsheet" and isinstance(shown, Evaluation):
             shown = copied(shown.against_rest, Evaluation, requirements=shown.requirements)
         return to_record(shown, say_plainly)
+
+
+def _html(
+    subject: Evaluation | Comparison, document: str, options: Options
+) -> tuple[bytes, list[str]]:
+    """Return a page and its notes, in a form that a worker can send back."""
+    outputs = Outputs(subject, document, options)
+    return outputs._pages.html(), outputs.notes

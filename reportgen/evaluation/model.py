@@ -12,6 +12,7 @@ from reportgen.evaluation.frozen import Frozen
 from reportgen.message import Message
 from reportgen.options import Options
 from reportgen.provenance import Clusters, EntityErrors, Rows, Source, Threshold
+from reportgen.stats.count_estimates import CountMetricRow
 from reportgen.stats.curves import Curve, Histogram, Reliability, Sweep
 from reportgen.stats.estimate import Estimate
 from reportgen.stats.folds import Spread
@@ -61,7 +62,9 @@ class Metrics(Mapping[str, Estimate]):
         return repr(dict(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Metrics, (dict(self),)
+        # A row of a table goes as it is, which spares making every estimate of every class.
+        parts = (part if isinstance(part, CountMetricRow) else dict(part) for part in self._parts)
+        return Metrics, tuple(parts)
 
 
 @dataclass(frozen=True)

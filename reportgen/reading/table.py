@@ -13,7 +13,6 @@ from narwhals.exceptions import NarwhalsError
 from reportgen.errors import InputError, OptionError, ReportgenError, listing, suggestion
 from reportgen.message import Message
 from reportgen.periods import split_period
-from reportgen.reading.meanwhile import rows_are_read
 
 ROW = "_reportgen_row"
 ROWS_PER_PART = 2**40
@@ -136,11 +135,6 @@ class Table(Struct, frozen=True, eq=False, dict=True):
             done = frame.collect("polars") if self.remote else frame.collect(engine="streaming")
         native: pl.DataFrame = done.to_native()
         return native
-
-    def fetch_all(self, frame: nw.LazyFrame[Any]) -> pl.DataFrame:
-        """Run the query that reads every row."""
-        rows_are_read()
-        return self.fetch(frame)
 
     def head(self, columns: Sequence[str], count: int) -> pl.DataFrame:
         with self.refusing():

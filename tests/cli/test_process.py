@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 from importlib.util import find_spec
 
 import pytest
@@ -22,6 +23,9 @@ import time, reportgen.reading as reading
 read = reading.read
 reading.read = lambda *arguments: time.sleep(1.5) or read(*arguments)
 """
+ONE_CORE = "import os; os.sched_getaffinity = lambda _: {0}\n"
+TWO_CORES = "import os; os.sched_getaffinity = lambda _: {0, 1}\n"
+linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a second process")
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
 
 
@@ -34,13 +38,13 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
     ],
 )
 def test_a_library_loads_only_when_it_is_needed(process, arguments, unused):
-    loaded = set(process(*arguments, before=LIST_MODULES).stdout.split())
+    loaded = set(process(*arguments, before=ONE_CORE + LIST_MODULES).stdout.split())
     assert "click" in loaded
     assert loaded & unused == set()
 
 
 def test_a_plain_report_loads_no_feature_that_it_does_not_use(process):
-    loaded = set(process("report", "p.csv", before=LIST_MODULES).stdout.split())
+    loaded = set(process("report", "p.csv", before=ONE_CORE + LIST_MODULES).stdout.split())
     unused = (
         *("evaluation.compare", "evaluation.stored", "reading.comparison_pipeline"),
         *("reading.pairing.actual_file", "reading.sources.json_records"),
@@ -49,6 +53,27 @@ def test_a_plain_report_loads_no_feature_that_it_does_not_use(process):
     assert all(find_spec(f"reportgen.{name}") for name in unused)
     assert "reportgen.evaluation.evaluate" in loaded
     assert [name for name in unused if f"reportgen.{name}" in loaded] == []
+
+
+@linux
+@pytest.mark.parametrize("document", ["report", "card", "cheatsheet"])
+def test_a_second_process_draws_the_same_page_and_notes(process, folder, document):
+    runs = []
+    for cores in (ONE_CORE, TWO_CORES):
+        done = process(
+            document, SAMPLES / "digits.csv", "-o", "r.html", before=cores + LIST_MODULES
+        )
+        runs.append((done.returncode, done.stderr, (folder / "r.html").read_bytes()))
+        assert ("matplotlib" in done.stdout.split()) == (cores == ONE_CORE)
+    assert runs[0] == runs[1]
+
+
+@linux
+def test_a_refusal_in_the_second_process_reaches_the_user(process, folder):
+    done = process("report", "p.csv", "--css", "absent.css", before=TWO_CORES)
+    assert done.returncode == 2
+    assert "Cannot read --css 'absent.css'" in done.stderr
+    assert not (folder / "report.html").exists()
 
 
 def test_the_same_input_gives_the_same_bytes_in_any_locale(process, folder):
@@ -78,8 +103,9 @@ def test_a_pdf_from_the_command_is_the_apis_and_leaves_no_fonts_behind(process, 
     assert {path.suffix for path in left} == {".cache"}  # compiled templates
 
 
-def test_without_pango_only_pdf_is_refused(process, folder):
-    done = process("report", "p.csv", "-o", "r.html", "-o", "r.pdf", before=NO_PANGO)
+@pytest.mark.parametrize("cores", [ONE_CORE, TWO_CORES], ids=["one core", "two cores"])
+def test_without_pango_only_pdf_is_refused(process, folder, cores):
+    done = process("report", "p.csv", "-o", "r.html", "-o", "r.pdf", before=cores + NO_PANGO)
     assert (done.returncode, done.stdout) == (2, "")
     assert "libpango-1.0-0" in done.stderr
     assert not (folder / "r.html").exists()

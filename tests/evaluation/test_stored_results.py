@@ -1,6 +1,7 @@
 """Results go to JSON and come back as the same documents."""
 
 import json
+import pickle
 import random
 import subprocess
 import sys
@@ -60,6 +61,12 @@ def test_every_document_is_the_same_from_stored_results(name, folder):
             assert stored.render(format, document=document) == result.render(
                 format, document=document
             )
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_a_page_is_the_same_from_pickled_results(name):
+    # The command pickles them for its second process, before most parts are computed.
+    assert pickle.loads(pickle.dumps(RESULTS[name]())).render() == RESULTS[name]().render()
 
 
 @pytest.mark.parametrize(

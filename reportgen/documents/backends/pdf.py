@@ -2,12 +2,12 @@
 
 import contextlib
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextvars import ContextVar
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
+from reportgen.bundled import REGULAR_FONT
 from reportgen.documents.backends.glyphs import missing_font
 from reportgen.documents.backends.page_one import check_page_one
 from reportgen.errors import OutputError
@@ -48,6 +48,10 @@ _PDF_UA_IDENTIFIER = b"""<rdf:Description rdf:about=""
 _OPTIONS = {"pdf_variant": "pdf/a-3a"}
 # On attached results, WeasyPrint's level 9 takes many times as long for a slightly smaller file.
 _ZLIB_LEVEL = 3
+# With a font of its own, because WeasyPrint crashes on a machine that has none.
+_WARM_UP = """<html lang="en"><title>-</title><style>
+@font-face { font-family: own; src: url(reportgen:font) } * { font-family: own }
+</style><p>A few words</p>"""
 
 
 @cache
@@ -112,8 +116,9 @@ def as_pdf(html: str, resources: Resources, results: bytes | None, names: Iterab
     return content
 
 
-# What turns a page into a PDF. The command puts a second process's `as_pdf` here.
-converter: ContextVar[Callable[..., bytes]] = ContextVar("converter", default=as_pdf)
+def warm_up() -> None:
+    """Load WeasyPrint and what it loads on its first page."""
+    as_pdf(_WARM_UP, {"reportgen:font": ("font/ttf", REGULAR_FONT.read_bytes())}, b"{}", [])
 
 
 def _finish(_document: Any, pdf: Any) -> None:

@@ -138,7 +138,7 @@ def _read_locally(
     else:
         others = nw.col(ROW).min(), *(nw.col(alias).all() for alias in ids.aliases.values())
         rows = grouped(nw.from_native(typed), aliases, [*aliases.texts.values()], *others)
-    return table.fetch_all(nw.from_native(rows.to_native().with_columns(_encoded(aliases))))
+    return table.fetch(nw.from_native(rows.to_native().with_columns(_encoded(aliases))))
 
 
 def _encoded(aliases: Aliases) -> list[pl.Expr]:

@@ -5,6 +5,7 @@ the cells to highlight.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -118,6 +119,7 @@ def parts(expression: Expression) -> Iterator[Expression]:
     yield expression
 
 
+@lru_cache(maxsize=1024)
 def cells_in(expression: Expression) -> frozenset[Cell]:
     return frozenset(part for part in parts(expression) if isinstance(part, Cell))
 

@@ -1,0 +1,73 @@
+"""Run one step of writing in a second process, which loads its libraries while the first reads.
+
+Only the command starts one. Forking is safe only on Linux, and only before other libraries start
+their threads.
+"""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from reportgen.errors import OutputError
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+T = TypeVar("T")
+_WORKER: ContextVar[tuple[str, "Connection"] | None] = ContextVar("worker", default=None)
+
+
+def call(step: str, function: Callable[..., T], *arguments: Any) -> T:
+    """Call a function in the worker for this step, or here if there is none."""
+    worker = _WORKER.get()
+    if worker is None or worker[0] != step:
+        return function(*arguments)
+    try:
+        worker[1].send((function, arguments))
+        answer: T | Exception = worker[1].recv()
+    except (EOFError, OSError):
+        raise OutputError("Writing the document was stopped, perhaps for want of memory.") from None
+    if isinstance(answer, Exception):
+        raise answer
+    return answer
+
+
+@contextmanager
+def started(step: str, prepare: Callable[[], object]) -> Iterator[None]:
+    """Keep a worker for this step inside the block, where one is safe and has a core to run on."""
+    # NumPy is the first of the libraries that may start threads.
+    if sys.platform != "linux" or "numpy" in sys.modules or len(os.sched_getaffinity(0)) < 2:
+        yield
+        return
+    from multiprocessing import get_context
+
+    context = get_context("fork")
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_serve, args=(prepare, theirs, ours), daemon=True)
+    process.start()
+    theirs.close()
+    token = _WORKER.set((step, ours))
+    try:
+        yield
+    finally:
+        _WORKER.reset(token)
+        process.kill()
+
+
+def _serve(prepare: Callable[[], object], pipe: "Connection", parents_end: "Connection") -> None:
+    parents_end.close()  # so that the pipe ends if the parent is killed
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with suppress(Exception):  # The step itself will meet the same failure, and report it.
+        prepare()
+    with suppress(EOFError, OSError):
+        while True:
+            function, arguments = pipe.recv()
+            try:
+                answer = function(*arguments)
+            except Exception as error:
+                answer = error
+            pipe.send(answer)
