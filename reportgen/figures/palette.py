@@ -94,6 +94,7 @@ def dark_twins() -> dict[str, str]:
     return twins | {_ON_LIGHT: _ON_DARK, WHITE: panel, SHADE: THEME["slate-tint"].dark}
 
 
+@lru_cache(maxsize=1024)
 def _on_scale(scale: tuple[Colour, Colour], strength: float) -> Colour:
     step = round(strength * _STEPS) / _STEPS
     return Colour(*(_blend(faint, strong, step) for faint, strong in zip(*scale, strict=True)))

@@ -15,7 +15,7 @@ from reportgen.message import Message
 from reportgen.provenance import Source
 from reportgen.reading.float_precision import Precision, as_decimals, hundredths, nearest
 from reportgen.reading.table import Table
-from reportgen.stats.arrays import Bools, Floats
+from reportgen.stats.arrays import Bools, Floats, Ints
 
 Codes = NDArray[np.integer[Any]]
 Selection = Bools | Codes
@@ -53,6 +53,11 @@ class Column(Struct, frozen=True, eq=False, dict=True):
         if not self.all_occur:
             flags[self.codes] = True
         return flags
+
+    @cached_property
+    def counts(self) -> Ints:
+        """Count the records that have each value."""
+        return np.bincount(self.codes, minlength=len(self.values))
 
     @cached_property
     def texts(self) -> list[str]:

@@ -39,7 +39,7 @@ def percent(share: float, most_places: int = 3, *, finer: int = 0) -> str:
 
 
 def with_percent_sign(number: str) -> str:
-    return tr("{number}%", number=local_number(number))
+    return tr("{number}%").replace("{number}", local_number(number))
 
 
 def decimal(number: float, *, finer: int = 0) -> str:

@@ -27,7 +27,7 @@ _ROWS_PER_COMMON_CLASS = 5
 def _lone_records(records: Records, column: Column) -> dict[str, int]:
     """Return each text that a single row has, with the position of its record."""
     is_row_each = records.samples is None or "count" in records.source.columns
-    rows = np.bincount(column.codes, None if is_row_each else records.samples, len(column.values))
+    rows = column.counts if is_row_each else np.bincount(column.codes, records.samples)
     codes = np.flatnonzero(rows == 1)
     if not 0 < len(codes) <= max(_MOST_ODD_ROWS, len(column.values) // 10):
         return {}

@@ -257,7 +257,8 @@ def _exceeds(table: Table, column: str, most: int) -> bool:
     sample = table.sample(column)
     if table.sample_is_whole or not cells.has_text_form(sample):
         return False
-    if sample.n_unique() < 0.8 * len(sample):
+    # Polars would wake its threads for this, which takes longer than counting.
+    if len(set(sample.cast(pl.String).to_list())) < 0.8 * len(sample):
         return False
     first = table.rows([column]).head(_PROBED_ROWS).select(nw.col(column).n_unique())
     # Spellings that are yet to be merged may double the count.
