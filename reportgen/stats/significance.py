@@ -25,11 +25,14 @@ def binomial_tail(hits: float, misses: float, chance: float) -> float:
         return 1.0
     trials = hits + misses
     deviation = math.sqrt(trials * chance * (1 - chance))
-    if hits % 1 or misses % 1 or deviation > _MOST_DEVIATION_TO_SUM:
+    mean, offset = trials * chance, hits % 1
+    # The terms at fractional counts add up in the same way, unless they reach an end.
+    is_inside = _reach(deviation) + 1 < min(mean, trials - mean)
+    if ((offset or misses % 1) and not is_inside) or deviation > _MOST_DEVIATION_TO_SUM:
         return float(scipy_special().betainc(hits, misses + 1, chance))
-    odds = chance / (1 - chance)
+    odds, rest = chance / (1 - chance), trials - offset
     return _summed_tail(
-        hits, (0, trials), trials * chance, deviation, lambda k: (trials - k) / (k + 1) * odds
+        math.floor(hits), (0, rest), mean, deviation, lambda k: (rest - k) / (k + offset + 1) * odds
     )
 
 
@@ -52,6 +55,11 @@ def fisher_tail(hits: int, misses: int, other_hits: int, other_misses: int) -> f
     )
 
 
+def _reach(deviation: float) -> float:
+    """Return how far from the mean a term becomes too small for a float."""
+    return 40 * deviation + 300
+
+
 def _summed_tail(
     observed: float,
     support: tuple[float, float],
@@ -60,8 +68,7 @@ def _summed_tail(
     next_over_this: Callable[[Floats], Floats],
 ) -> float:
     """Sum an upper tail from the ratios of successive terms, which need no factorials."""
-    # Terms further from the mean than this are too small for a float.
-    reach = 40 * deviation + 300
+    reach = _reach(deviation)
     first = max(support[0], math.floor(mean - reach))
     last = min(support[1], math.ceil(mean + reach))
     ratios = next_over_this(first + np.arange(last - first, dtype=np.float64))

@@ -16,6 +16,16 @@ def test_binomial_tail_matches_scipy(trials, chance):
         assert binomial_tail(hits, trials - hits, chance) == pytest.approx(expected, 1e-6, 1e-250)
 
 
+@pytest.mark.parametrize("trials", [9.3, 800.5, 3000.25, 41234.7, 10**6 + 0.1])
+@pytest.mark.parametrize("chance", [0.02, 0.5, 0.9])
+def test_binomial_tail_of_effective_counts_is_the_beta_one(trials, chance):
+    spread = np.sqrt(trials * chance * (1 - chance))
+    near = trials * chance + spread * np.array([-60, -2.1, 0.03, 1.3, 6.7, 20.2, 60])
+    for hits in near.clip(0.2, trials).tolist():
+        expected = stats.beta.cdf(chance, hits, trials - hits + 1)
+        assert binomial_tail(hits, trials - hits, chance) == pytest.approx(expected, 1e-6, 1e-250)
+
+
 def test_binomial_tail_is_the_normal_one_at_huge_counts():
     excess = 2 * np.sqrt(1e15) / 2
     assert binomial_tail(5e14 + excess, 5e14 - excess, 0.5) == pytest.approx(stats.norm.sf(2), 1e-4)

@@ -13,9 +13,10 @@ from reportgen.reading import float_precision, limits
 from reportgen.reading.columns import cells, group_columns
 from reportgen.reading.columns.roles import Outputs, Roles
 from reportgen.reading.records import Column, Records, ScoreColumns, code_type
+from reportgen.reading.reduce.batches import grouped_rows
 from reportgen.reading.reduce.binning import Binning
 from reportgen.reading.reduce.days import as_days, date_columns
-from reportgen.reading.reduce.grouping import Aliases, grouped, with_amounts
+from reportgen.reading.reduce.grouping import Aliases, with_amounts
 from reportgen.reading.reduce.number_columns import NumberColumns
 from reportgen.reading.reduce.repeated_ids import RepeatedIds
 from reportgen.reading.scores import percentages
@@ -134,11 +135,10 @@ def _read_locally(
         *ids.marks(),
     )
     if keep_rows or aliases.scores:
-        rows = with_amounts(nw.from_native(typed), aliases)
+        read = with_amounts(nw.from_native(typed), aliases).to_native()
     else:
-        others = nw.col(ROW).min(), *(nw.col(alias).all() for alias in ids.aliases.values())
-        rows = grouped(nw.from_native(typed), aliases, [*aliases.texts.values()], *others)
-    return table.fetch(nw.from_native(rows.to_native().with_columns(_encoded(aliases))))
+        read = grouped_rows(table, typed, aliases, [*ids.aliases.values()])
+    return table.fetch(nw.from_native(read.with_columns(_encoded(aliases))))
 
 
 def _encoded(aliases: Aliases) -> list[pl.Expr]:
