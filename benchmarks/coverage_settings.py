@@ -34,12 +34,16 @@ LARGE_SAMPLE = 1_000_000
 
 @dataclass(frozen=True)
 class Setting:
-    """`run` takes a random generator and a number of trials, and gives each trial's estimates."""
+    """`run` takes a random generator and a number of trials, and gives each trial's estimates.
+
+    Settings with the same `subset` are also summed up in a row of that name.
+    """
 
     group: str
     name: str
     truth: Mapping
     run: Callable
+    subset: str = ""
 
 
 def key_of(sample):
@@ -193,7 +197,9 @@ def paired(class_counts):
         truth = {id: Estimate(new[id].value - old[id].value) for id in new}
         measure = partial(differences, task=task_with(classes), settings=SETTINGS)
         draw = partial(draw_joint, running=cells.cumsum(), classes=classes, samples=samples)
-        yield Setting(f"paired, {classes} classes", name, truth, one_by_one(measure, draw))
+        changes = samples * (1 - np.einsum("abb", cells).sum())
+        subset = "10 or more changes" if classes == 2 and changes >= 10 else ""
+        yield Setting(f"paired, {classes} classes", name, truth, one_by_one(measure, draw), subset)
 
 
 def draw_scores(random, samples, prevalence, auc, boldness):

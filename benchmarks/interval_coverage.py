@@ -32,8 +32,10 @@ PARTS = {
     for name, part in importlib.import_module(path.stem).PARTS.items()
 }
 TARGET = 0.92
-# These standards are known to dip where about one sample is expected, and get rows of their own.
-SCORE_METHODS = {"wilson": "Wilson", "koopman": "Koopman"}
+# These standards are used as published, and get rows of their own.
+SCORE_METHODS = {"wilson": "Wilson", "koopman": "Koopman", "tango": "Tango"}
+# These are known to dip where about one sample is expected.
+MAY_DIP = ("Wilson", "Koopman")
 # A few hundred trials cannot tell 94% from 91%, so a setting in doubt gets more rounds.
 IN_DOUBT = 0.93
 MOST_ROUNDS = 8
@@ -51,12 +53,13 @@ class Case:
     defined: float
     width: float
     trials: int
+    subset: str
 
     @property
     def is_settled(self):
         """Say whether the case clears the target, or misses it by three standard errors."""
         error = math.sqrt(TARGET * (1 - TARGET) / self.trials)
-        return bool(self.score_method) or not TARGET - 3 * error < self.coverage < IN_DOUBT
+        return self.score_method in MAY_DIP or not TARGET - 3 * error < self.coverage < IN_DOUBT
 
 
 def simulate(setting, trials):
@@ -85,7 +88,15 @@ def judge(setting, runs):
         width = np.median(np.minimum(high - low, 1e100)) / (most - least) if has_spread else np.nan
         score_method = SCORE_METHODS.get(found[0].method, "")
         yield Case(
-            setting.group, metric, setting.name, score_method, coverage, defined, width, len(found)
+            setting.group,
+            metric,
+            setting.name,
+            score_method,
+            coverage,
+            defined,
+            width,
+            len(found),
+            setting.subset,
         )
 
 
@@ -101,7 +112,10 @@ def print_header(*columns):
 def print_coverage(cases, detail):
     groups = defaultdict(list)
     for case in sorted(cases, key=lambda case: case.score_method):
-        groups[", ".join(filter(None, [case.group, case.score_method]))].append(case)
+        row = ", ".join(filter(None, [case.group, case.score_method]))
+        groups[row].append(case)
+        if case.subset:
+            groups[f"{row}, {case.subset}"].append(case)
     for group, members in groups.items():
         worst = min(members, key=lambda case: case.coverage)
         widest = max(members, key=lambda case: np.nan_to_num(case.width))
@@ -117,7 +131,7 @@ def print_coverage(cases, detail):
             f"`{worst.metric}`: {worst.setting}",
             f"`{widest.metric}`: {widest.setting}",
         )
-        for case in short if detail and not worst.score_method else ():
+        for case in short if detail and worst.score_method not in MAY_DIP else ():
             print(
                 f"  {case.coverage:.1%} {case.metric}: {case.setting}; {case.defined:.0%} defined"
             )
