@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.stats.arrays import Floats, Ints, divide, dot, sums
+from reportgen.stats.arrays import Floats, Ints, Numbers, divide, dot, sums
 from reportgen.stats.clusters.design_effect import grouped
 from reportgen.stats.clusters.of_counts import Estimates, OnDemand
 from reportgen.stats.estimate import Estimate
@@ -75,8 +75,9 @@ def overall_difference(
     """
     if why := why_no_interval(sample):
         return Estimate(change, no_interval=why)
-    errors = _errors(np.zeros(len(each), np.int64), each, sample.copies, np.array([whole]))
-    error = np.sqrt(errors[:, 0] ** 2 * widening(draws, settings) + hidden[0])
+    group, factor = np.zeros(len(each), np.int64), _on_squares(draws, settings)
+    errors = _errors(group, each, sample.copies, np.array([whole]), factor)
+    error = np.sqrt(errors[:, 0] ** 2 + hidden[0])
     bias = hidden[1] - dot(sample.copies, each)
     return normal_difference(change, error, settings.z, PAIRED_JACKKNIFE, SIGNED, bias)
 
@@ -100,8 +101,8 @@ def class_differences(old: Sample, new: Sample, settings: Settings) -> list[Esti
         (before, lost), (after, gained) = (each.class_effects(function) for each in jackknives)
         each = sums(entry_of, np.concatenate([-lost, gained]), len(entries))
         draws = np.minimum(_draws_under(id, old), _draws_under(id, new))
-        errors = _errors(label, each, new.copies[draw], 1 / (draws + 1))
-        return after - before, errors * np.sqrt(widening(draws, settings))
+        factor = _on_squares(draws, settings)
+        return after - before, _errors(label, each, new.copies[draw], 1 / (draws + 1), factor)
 
     def estimate(index: int, id: str) -> Estimate:
         change, errors = column(id)
@@ -123,8 +124,17 @@ def _draws_under(id: str, sample: Sample) -> Floats:
     return sample.effective_by_class(tp + fn * (id != "precision") + fp * (id != "recall"))
 
 
-def _errors(group: Ints, each: Floats, copies: Floats, whole: Floats) -> Floats:
-    """Return the standard errors for the lower and the upper limit of each group's difference."""
+def _on_squares(draws: Numbers, settings: Settings) -> Floats:
+    """Return the factor on summed squared effects: the jackknife's (n − 1) / n, and Student's."""
+    return widening(draws, settings) * (1 - 1 / np.maximum(draws, 2))
+
+
+def _errors(group: Ints, each: Floats, copies: Floats, whole: Floats, factor: Floats) -> Floats:
+    """Return the standard errors for the lower and the upper limit of each group's difference.
+
+    `factor` scales the variance alone, since a change that was not seen is already
+    allowed for in full.
+    """
     size, squares = len(whole), each**2 * (copies > 0)
     variance, third, fourth = (
         sums(group, copies * squares * by, size) for by in (1, each, squares)
@@ -132,4 +142,4 @@ def _errors(group: Ints, each: Floats, copies: Floats, whole: Floats) -> Floats:
     # Few changed draws cannot show how large a change may be. Many give its usual size.
     changed = divide(variance**2, fourth, 0)
     step = np.maximum(whole / (1 + changed), np.sqrt(divide(fourth, variance, 0)))
-    return paired_errors(variance, third, step)
+    return paired_errors(variance * factor, third * factor, step)
