@@ -78,3 +78,11 @@ def test_a_paired_average_over_sparse_units_matches_the_jackknife(term, is_micro
         left_out.append(term(Outcomes(*rest)).mean(axis=1))
     jackknife = (rows - 1) * np.var(left_out[1] - left_out[0])
     assert np.sum((moves[1] - moves[0]) ** 2) == pytest.approx(jackknife, rel=0.01)
+
+
+def test_degrees_of_freedom_follow_the_clusters_that_hold_the_variance():
+    design = Design(np.arange(20_000), np.zeros(20_000, np.int64), None, None)
+    normal = np.random.default_rng(0).normal(size=20_000)
+    assert design.freedom(normal) == pytest.approx(20_000, rel=0.1)
+    # A Poisson count of 5 has the relative variance of a chi-square on 10 degrees.
+    assert design.freedom(1.0 * (np.arange(20_000) < 5)) == pytest.approx(10 - 2, rel=0.001)

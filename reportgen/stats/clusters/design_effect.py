@@ -57,6 +57,13 @@ class Spread(NamedTuple):
         by_t = np.sqrt(variance) * self._t_over_z(settings)
         return float(max(by_t, np.sqrt(self.design_effect(settings))))
 
+    def with_freedom(self, most: float) -> "Spread":
+        """Limit the degrees of freedom, and leave the limit of the design effect as it is."""
+        share = np.minimum((most + 1) / self.large_clusters, 1)
+        return self._replace(
+            clusters=self.clusters * share, large_clusters=self.large_clusters * share
+        )
+
     @property
     def _freedom(self) -> Floats:
         return np.maximum(self.large_clusters - 1, 0.1)
@@ -119,6 +126,17 @@ class Design:
             divide(share.sum() * np.sum(share**2), np.sum(share**2 * share), 1),
             divide(own.sum() ** 2, dot(own, own, self._per_sample), 0),
         )
+
+    def freedom(self, influence: Floats) -> float:
+        """Return Satterthwaite's degrees of freedom, from how the clusters' squared totals vary.
+
+        Where few clusters hold the variance, each gives two. One cluster's are taken off, since
+        it shows no spread alone.
+        """
+        if not np.isfinite(influence).all():
+            return np.inf
+        squares = sums(self.cluster, self.count * influence, 0) ** 2
+        return 2 * max(float(divide(squares.sum() * squares.mean(), squares.var(), np.inf)) - 1, 0)
 
     def effect(self, influence: Floats, settings: Settings) -> float:
         return float(self.spread(influence).design_effect(settings))

@@ -15,6 +15,7 @@ from reportgen.stats.clusters.units import Units
 from reportgen.stats.estimate import Estimate, with_interval
 from reportgen.stats.intervals.methods import DESIGN_EFFECT, OBUCHOWSKI
 from reportgen.stats.metrics.catalogue import CATALOGUE, matrix_metrics_for, two_class_metrics_for
+from reportgen.stats.metrics.metric import RATIO
 from reportgen.stats.metrics.of_matrix import MatrixMetric
 from reportgen.stats.paired import differences as independent
 from reportgen.stats.paired.joint import Joint, PairedScores
@@ -39,7 +40,11 @@ def differences(
         if not (isinstance(metric, MatrixMetric) and metric.share == "largest class"):
             moves += cell_influence(metric, new, cells.actual, cells.model)
             moves -= cell_influence(metric, old, cells.actual, cells.baseline)
-        table = deflated(joint, cells.design.effect(moves, settings))
+        spread = cells.design.spread(moves)
+        if metric.range == RATIO:
+            # A ratio hangs on the few clusters in its denominator, however many there are in all.
+            spread = spread.with_freedom(cells.design.freedom(moves))
+        table = deflated(joint, float(spread.design_effect(settings)))
         found = independent.differences(table, task, replace(settings, only=metric.id))
         results[metric.id] = marked(found[metric.id], cells.design.is_single)
     return results
