@@ -142,3 +142,37 @@ def test_the_classic_interval_of_a_proportion_is_walds():
     ours = compared(moves(22, 78, 351), Settings(interval="classic"))["accuracy"]
     # From diffpropci.Wald.mp(78, 22, 451, 0.95) in R's PropCIs.
     assert (ours.low, ours.high) == pytest.approx((-0.16608856, -0.08224847), abs=1e-7)
+
+
+def of_cells(*count):
+    """The cells run by actual class, then the baseline's prediction, then the model's."""
+    cells = np.unravel_index(np.arange(8), (2, 2, 2))
+    return compared(Joint(2, *cells, np.array(count, float)), Settings())
+
+
+@pytest.mark.parametrize("negatives", [1000, 50_000])
+def test_with_no_change_seen_a_limit_allows_for_the_one_kind_that_matters_most(negatives):
+    ours = of_cells(900, 0, 0, 100, 100, 0, 0, negatives - 100)["youden_j"]
+    # A third of the draws add an exponential amount, which passes this in 2.5% of all draws.
+    samples = np.log(1 / 3 / 0.025)
+    assert (ours.low, ours.high) == pytest.approx((-samples / 1000, samples / 1000), rel=0.02)
+
+
+@pytest.mark.parametrize("fixed", [2, 3, 4])
+def test_a_few_changes_one_way_get_nearly_mcnemars_p(fixed):
+    ours = of_cells(900, 0, fixed, 100, 100, 0, 0, 900)["youden_j"]
+    # An exponential amount passes a sum of k others with chance 1 / 2^k.
+    assert ours.p == pytest.approx(2 / 3 / 2**fixed, abs=0.01)
+    assert (ours.low > 0) == (mcnemar([[0, fixed], [0, 0]], False, False).pvalue < 0.05)
+
+
+def test_a_ratio_that_no_single_sample_moves_still_has_a_width():
+    ours = of_cells(0, 0, 0, 9, 9, 0, 0, 0)["diagnostic_odds_ratio"]
+    assert ours.low < 0 < ours.high
+
+
+def test_a_denominator_of_a_fraction_of_a_sample_keeps_a_ratio_in_bounds():
+    count = np.array([900.0, 30, 50, 100, 1, 4, 0, 1000])
+    joint = Joint(2, *np.unravel_index(np.arange(8), (2, 2, 2)), count, 25 * count)
+    ours = compared(joint, Settings())["positive_likelihood_ratio"]
+    assert ours.value < ours.high < 100 * ours.value
