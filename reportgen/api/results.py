@@ -18,7 +18,7 @@ from reportgen.documents.files import Streamed, Update, write_all
 from reportgen.documents.write import Outputs
 from reportgen.errors import OptionError, listing
 from reportgen.evaluation.frozen import copied
-from reportgen.evaluation.json.encode import to_record
+from reportgen.evaluation.json.encode import to_unshared_record
 from reportgen.evaluation.model import Comparison, Evaluation, Requirement
 from reportgen.options import FORMATS, LOOK, SPECS, Options
 from reportgen.text import terminal
@@ -93,7 +93,7 @@ class _Saveable:
     def to_dict(self) -> dict[str, Any]:
         """Return the JSON output as plain data."""
         assert isinstance(self, Evaluation | Comparison)
-        return to_record(self, say_plainly)
+        return to_unshared_record(self, say_plainly)
 
     def flat(
         self,

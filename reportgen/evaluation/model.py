@@ -40,6 +40,11 @@ class Metrics(Mapping[str, Estimate]):
         """Return the same metrics for a reader of their values alone, which may lack intervals."""
         return self if self._bare is None else self._bare
 
+    @property
+    def parts(self) -> tuple[Mapping[str, Estimate], ...]:
+        """Return the groups that were measured together. Classes of equal counts share one."""
+        return self._parts
+
     def __getitem__(self, name: str) -> Estimate:
         for part in self._parts:
             if estimate := part.get(name):

@@ -69,7 +69,9 @@ class CountMetricTable:
         self._estimates: dict[tuple[str, int], Estimate] = {}
 
     def rows(self) -> list["CountMetricRow"]:
-        return [CountMetricRow(self, row) for row in self._row_of.ravel().tolist()]
+        """Return each row's estimates. Rows with equal counts share one object."""
+        distinct = [CountMetricRow(self, row) for row in range(len(self._distinct))]
+        return [distinct[row] for row in self._row_of.ravel().tolist()]
 
     def numbers(self, id: str) -> Floats:
         """Return each row's value and limits, with a value of NaN where it is undefined."""

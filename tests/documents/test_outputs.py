@@ -202,3 +202,11 @@ def test_json_refuses_a_number_that_it_would_write_as_undefined(number):
     broken = copied(result, Evaluation, metrics=Metrics({"accuracy": Estimate(0.5, 0.1, number)}))
     with pytest.raises(ValueError, match="no JSON form"):
         to_record(broken, say_plainly)
+
+
+def test_classes_of_equal_counts_share_no_part_of_the_plain_data():
+    labels = ["a", "b", "c"]
+    classes = reportgen.evaluate(actual=labels, predicted=labels).to_dict()["classes"]
+    assert classes["a"] == classes["b"]
+    classes["a"]["metrics"]["recall"].clear()
+    assert classes["b"]["metrics"]["recall"]["value"] == 1

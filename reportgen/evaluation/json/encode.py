@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, field, to_builtins
 
 from reportgen.evaluation.confusion_matrix import ConfusionMatrix, whole_if_exact
 from reportgen.evaluation.json import SCHEMA_VERSION
@@ -47,13 +47,22 @@ _LEFT_OUT_IF_NONE = {
 
 
 def to_record(result: Evaluation | Comparison, say: Say) -> Record:
+    """Return the record, in which equal estimates may be one object."""
     record: Record = _Encoder(say, result.names).plain(result)
+    return record
+
+
+def to_unshared_record(result: Evaluation | Comparison, say: Say) -> Record:
+    """Return a record in which a change to one part changes no other."""
+    record: Record = to_builtins(to_record(result, say), enc_hook=lambda scalar: scalar.item())
     return record
 
 
 class _Encoder(Struct, frozen=True):
     say: Say
     names: Sequence[str]
+    # By the id of each part of `Metrics` met so far: the part, which keeps its id, and its record.
+    seen: dict[int, tuple[object, Record]] = field(default_factory=dict)
 
     def plain(self, value: Any) -> Any:
         match value:
@@ -62,7 +71,7 @@ class _Encoder(Struct, frozen=True):
             case float():
                 return _finite(value)
             case Metrics():
-                return {metric_id: _estimate(each) for metric_id, each in value.items()}
+                return self._metrics(value)
             case Mapping():
                 return {key: self.plain(each) for key, each in value.items()}
             case tuple() | list():
@@ -74,6 +83,16 @@ class _Encoder(Struct, frozen=True):
                 return np.where(np.isfinite(value), value, np.array(None)).tolist()
             case _:
                 return self._object(value)
+
+    def _metrics(self, metrics: Metrics) -> Record:
+        """Encode only once the estimates that thousands of classes may share."""
+        record: Record = {}
+        for part in metrics.parts:
+            if id(part) not in self.seen:
+                self.seen[id(part)] = part, {name: _estimate(each) for name, each in part.items()}
+            # An earlier part comes first, and prevails.
+            record = record | self.seen[id(part)][1] | record
+        return record
 
     def _object(self, value: Any) -> Record:
         match value:
