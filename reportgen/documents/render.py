@@ -97,7 +97,8 @@ class Renderer(Struct, dict=True):
         return self._print(figure_page(drawing.on_paper(), title), None)
 
     def _print(self, page: RenderedPage, attached: bytes | None) -> bytes:
-        return worker.call("pdf", pdf.as_pdf, page.html, page.resources, attached, self._names)
+        arguments = page.html, page.resources, attached, self._names, page.painted
+        return worker.call("pdf", pdf.as_pdf, *arguments)
 
     @one_at_a_time()
     def markdown(self) -> bytes:

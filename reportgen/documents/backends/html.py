@@ -14,6 +14,7 @@ from reportgen.documents.registry import document_for
 from reportgen.evaluation.model import Comparison, Evaluation
 from reportgen.figures.drawing import Drawing
 from reportgen.figures.lettering import FAMILY
+from reportgen.figures.pdf_operators import Operators
 from reportgen.text.labels import abridged
 from reportgen.text.language import language_for, speaking
 
@@ -26,6 +27,7 @@ class RenderedPage(Struct, frozen=True):
     html: str
     drawings: dict[str, Drawing]
     resources: dict[str, tuple[str, bytes]]
+    painted: list[Operators]
 
 
 def render_page(
@@ -61,7 +63,8 @@ def render_page(
     html = figures.without_dropped(html)
     lettered = "".join(text.text for each in figures.shown.values() for text in each.texts)
     faces = embedding.font_faces(unescape(html) + lettered, url_for)
-    return RenderedPage(view, html.replace(_FONT_FACES, faces), figures.shown, resources.by_address)
+    html = html.replace(_FONT_FACES, faces)
+    return RenderedPage(view, html, figures.shown, resources.by_address, figures.painted)
 
 
 def figure_page(drawing: Drawing, title: str) -> RenderedPage:
@@ -71,7 +74,7 @@ def figure_page(drawing: Drawing, title: str) -> RenderedPage:
     faces = embedding.font_faces("".join(text.text for text in drawing.texts), resources)
     variables = {"drawing": drawing, "title": title, "figure": figures, "family": FAMILY}
     html = fill("figure.html", variables | {"font_faces": Markup(faces)}, None)
-    return RenderedPage(None, html, figures.shown, resources.by_address)
+    return RenderedPage(None, html, figures.shown, resources.by_address, figures.painted)
 
 
 def _inputs(subject: Evaluation | Comparison) -> str:
