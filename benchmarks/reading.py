@@ -1,85 +1,23 @@
 """Time reading alone, in each format and shape: python benchmarks/reading.py [ROWS]... [CASE]...
 
-Each reading runs in a process of its own, after the imports, and reports its peak memory.
+A CASE may be a pattern, such as 'wide*'. Each reading runs in a process of its own, after the
+imports, and reports its peak memory. pandas reads the wide CSV files too, with `usecols`, and two
+cases also go through the whole command.
 """
 
-import gzip
 import resource
 import subprocess
 import sys
 import tempfile
 import time
+from fnmatch import fnmatch
+from functools import partial
 from pathlib import Path
 
-import numpy as np
-import polars as pl
+from reading_inputs import CASES
 
 from reportgen.options import Options
-from reportgen.reading import read
-
-UNUSED_COLUMNS = 200
-MOST_XLSX_CELLS = 2_000_000
-MOST_XLSX_ROWS = 100_000
-MOST_JSON_CELLS = 10_000_000
-FORMATS = ("csv", "csv.gz", "parquet", "arrow", "jsonl", "json", "xlsx", "folder")
-SHAPES = {
-    "scores": ("actual predicted score", {}),
-    "count": ("actual predicted n", {"count": "n"}),
-    "weight": ("actual predicted w", {"weight": "w"}),
-    "where": ("actual predicted site", {"where": "site=s1"}),
-    "by-site": ("actual predicted site", {"by": "site"}),
-    "by-number": ("actual predicted w", {"by": "w"}),
-    "join-by-id": ("id predicted", {"id": "id", "actual_file": "truth.csv"}),
-    "join-by-line": ("predicted", {"actual_file": "truth.csv"}),
-}
-CASES = [*FORMATS, *(f"wide.{format}" for format in FORMATS), *SHAPES]
-
-
-def samples(rows):
-    random = np.random.default_rng(0)
-    is_spam = random.random(rows) < 0.3
-    score = np.clip(random.normal(0.35 + 0.3 * is_spam, 0.2), 0, 1).round(6)
-    labels = pl.Series(["legitimate mail", "unsolicited mail"])
-    return pl.DataFrame(
-        {
-            "id": random.permutation(rows),
-            "actual": labels.gather(is_spam.astype(int)),
-            "predicted": labels.gather((score >= 0.5).astype(int)),
-            "score": score,
-            "n": random.integers(1, 9, rows),
-            "w": random.random(rows).round(6),
-            "site": "s" + pl.Series(random.integers(0, 100, rows)).cast(pl.String),
-        }
-    )
-
-
-def write_input(case, rows, path):
-    """Returns the rows written, which are fewer in formats that are loaded whole."""
-    width = 2 + UNUSED_COLUMNS * case.startswith("wide.")
-    if case.endswith("xlsx"):
-        rows = min(rows, MOST_XLSX_ROWS, MOST_XLSX_CELLS // width)
-    if case.endswith(("json", "jsonl")):
-        rows = min(rows, MOST_JSON_CELLS // width)
-    frame = samples(rows)
-    if case.startswith("join"):
-        truth = frame.sort("id") if case == "join-by-id" else frame
-        truth.select("id", "actual").write_csv(path.with_name("truth.csv"))
-    if case in SHAPES:
-        frame.select(SHAPES[case][0].split()).write_csv(path)
-        return rows
-    unused = (pl.col("n").alias(f"x{at}") for at in range(width - 2))
-    frame = frame.select("actual", "predicted", *unused)
-    format = case.removeprefix("wide.")
-    if format == "folder":
-        path.mkdir()
-        for at, part in enumerate(frame.iter_slices(rows // 10)):
-            part.write_csv(path / f"part-{at}.csv")
-    elif format == "csv.gz":
-        path.write_bytes(gzip.compress(frame.write_csv().encode(), 1))
-    else:
-        method = {"arrow": "ipc", "jsonl": "ndjson", "xlsx": "excel"}.get(format, format)
-        getattr(frame, f"write_{method}")(path)
-    return rows
+from reportgen.reading import read, read_models
 
 
 def peak_megabytes():
@@ -89,25 +27,54 @@ def peak_megabytes():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 2**20
 
 
-def measure(case, name):
-    options = Options().updated(SHAPES.get(case, ("", {}))[1])
+def readers_of(case):
+    if case in ("matrix", "many-columns"):
+        return ["reading", "command"]
+    return ["reading", "pandas"] if fnmatch(case, "wide*.csv") else ["reading"]
+
+
+def job_of(case, reader):
+    name, options = f"input.{case}", Options().updated(CASES[case][1])
+    if reader == "pandas":
+        import pandas as pd
+
+        return partial(pd.read_csv, name, usecols=["actual", "predicted"])
+    if reader == "command":
+        from reportgen.cli import main
+
+        flags = (f"--{option}={value}" for option, value in CASES[case][1].items())
+        sys.argv[1:] = ["report", name, "-o", "report.html", *flags]
+        return main
+    if case.startswith("compare"):
+        return partial(read_models, [name, "other.csv"], options)
+    return partial(read, name, options)
+
+
+def measure(case, reader):
+    job = job_of(case, reader)
     start, start_cpu = time.perf_counter(), time.process_time()
-    read(name, options)
+    try:
+        job()
+    except SystemExit as stop:  # The command ends so.
+        if stop.code:
+            raise
     seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - start_cpu
     print(f"{seconds:.2f} | {cpu_seconds:.2f} | {peak_megabytes()}")
 
 
 def main(arguments):
     sizes = [int(each) for each in arguments if each.isdigit()] or [1_000, 1_000_000]
+    patterns = [each for each in arguments if not each.isdigit()] or ["*"]
     print("| input | rows | seconds | CPU seconds | peak MB |\n|---|--:|--:|--:|--:|")
-    for case in [each for each in arguments if each in CASES] or CASES:
+    for case in (case for case in CASES if any(fnmatch(case, each) for each in patterns)):
         for size in sizes:
             with tempfile.TemporaryDirectory() as folder:
-                path = Path(folder, f"input.{case}")
-                rows = write_input(case, size, path)
-                command = [sys.executable, Path(__file__).resolve(), "--measure", case, path.name]
-                figures = subprocess.check_output(command, cwd=folder, text=True).strip()
-            print(f"| {case} | {rows:,} | {figures} |", flush=True)
+                rows = CASES[case][0](size, Path(folder, f"input.{case}"))
+                for reader in readers_of(case):
+                    command = [sys.executable, Path(__file__).resolve(), "--measure", case, reader]
+                    output = subprocess.check_output(command, cwd=folder, text=True)
+                    name = case if reader == "reading" else f"{case}, {reader}"
+                    print(f"| {name} | {rows:,} | {output.splitlines()[-1]} |", flush=True)
 
 
 if __name__ == "__main__":
