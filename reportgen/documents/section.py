@@ -43,7 +43,7 @@ class Section(Generic[R]):
     tasks: ClassVar[tuple[Task, ...]] = tuple(Task)
     formats: ClassVar[tuple[str, ...]] = tuple(FORMATS)
     # With a frame, the document writes the <section> of that CSS class and its heading.
-    frame: ClassVar[Literal["panel", "whole"] | None] = None
+    frame: ClassVar[Literal["panel", "whole", "flowing"] | None] = None
 
     result: R
     page: Page

@@ -157,7 +157,14 @@ def test_two_classes_with_scores_take_three_pages_and_end_with_the_lessons(paper
     assert all(text in first for text in ("Findings", "NPV", "ROC curve"))
     assert "Most frequent errors" not in first
     assert "Fowlkes" in second
-    assert all(text in last for text in ("worked out", "then correct?", "Wilson (1927)"))
+    assert all(text in second + last for text in ("worked out", "then correct?"))
+    assert "Wilson (1927)" in last
+
+
+@pytest.mark.parametrize(("classes", "length"), [(2, 6), (20, 40)])
+def test_no_page_but_the_last_is_a_third_empty(classes, length):
+    page = written("report", 1, {"classes": classes, "length": length, "scores": True}, {})
+    assert min(map(geometry.filled, assert_sound("report", page)[:-1])) > 0.66
 
 
 def test_one_class_against_the_rest_has_no_accuracy():

@@ -7,7 +7,7 @@ from reportgen.text import results
 class OtherModels(ComparisonSection):
     name = "other_models"
     heading = "The other models"
-    frame = "whole"
+    frame = "flowing"
 
     @property
     def has_content(self) -> bool:

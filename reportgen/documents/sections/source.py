@@ -19,7 +19,7 @@ class SourceSection(Section[R]):
     name = "source"
     heading = "What was read, and how"
     short_heading = "What was read"
-    frame = "whole"
+    frame = "flowing"
 
     @property
     def units(self) -> str:
