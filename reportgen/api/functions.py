@@ -75,7 +75,7 @@ def evaluate(
         return as_result(with_options(stored, checked, given, arrays), files)
     evaluating.check_options(checked)
     rules = parse_rules(checked, comparing=has_baseline, sliced=bool(checked.by) or "by" in arrays)
-    arrays = reading.kept(arrays)
+    arrays = reading.materialized(arrays)
     stamps = error_rows.stamps_of(_input_files([data], checked))
     tally = reading.read(data, checked, arrays, partial(refuse_guesses, rules))
     rows = error_rows.remembered(
@@ -128,7 +128,7 @@ def compare(*data: Data, config: StrPath | None = None, **options: Any) -> Compa
     evaluating.check_options(checked)
     parse_rules(checked, comparing=True, sliced=bool(checked.by) or "by" in arrays)
     deciding_metric(checked.metric)
-    arrays = reading.kept(arrays)
+    arrays = reading.materialized(arrays)
     stamps = error_rows.stamps_of(_input_files(sources, checked))
     models = reading.read_models(inputs, checked, arrays)
     again: Any = list(map(error_rows.absolute, sources))

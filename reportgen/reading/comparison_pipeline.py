@@ -1,19 +1,17 @@
 """Read several models' predictions on the same samples."""
 
-import os
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from reportgen.copying import replace
-from reportgen.errors import InputError, OptionError, listing
-from reportgen.message import Message, message
+from reportgen.errors import OptionError
+from reportgen.message import Message
 from reportgen.options import Options
-from reportgen.reading import paths, spelling
+from reportgen.reading import several_models, spelling
 from reportgen.reading.checks.actual_column import refuse_rival_truth
+from reportgen.reading.checks.stated_task import require_stated_task
 from reportgen.reading.columns import group_columns, names
 from reportgen.reading.count.by_group import clustered_pairing
 from reportgen.reading.count.matrix_cells import Cells, sum_cells, sum_slices
@@ -23,33 +21,47 @@ from reportgen.reading.pairing import alignment
 from reportgen.reading.pipeline import open_input, records_of
 from reportgen.reading.questions import asking_at_once
 from reportgen.reading.records import Column, Records
+from reportgen.reading.scores import tuning
+from reportgen.reading.several_models import HOW_TO_COMPARE
+from reportgen.reading.sources.four_counts import FOUR_COUNTS
 from reportgen.reading.table import Table
 from reportgen.stats.paired.joint import Joint, PairedScores
 from reportgen.tally import Models, Pairing
 
-WAYS = (
-    "Give several files, or one with --predicted or --score once for each model, or with the "
-    "models' names in a --model column."
-)
-
 
 def read_models(
-    inputs: Sequence[Any] | Mapping[str, Any], options: Options, arrays: Mapping[str, Any]
+    inputs: Mapping[str, Any], options: Options, arrays: Mapping[str, Any], tune_on: Any = None
 ) -> Models:
-    if options.matrix or any(
-        getattr(options, cell) is not None for cell in ("tp", "fn", "fp", "tn")
-    ):
-        raise OptionError(f"A counted matrix does not say which samples differ. {WAYS}")
+    """Count the models, at thresholds chosen on `tune_on` if that is given."""
+    if tune_on is None:
+        found = _read(inputs, options, arrays)
+        require_stated_task(next(iter(found.tallies.values())), options)
+        return found
+    tuning.require_one_input(len(inputs))
+    # The keys of score= are the columns of the tuning data.
+    named = arrays.get("score")
+    there = (
+        replace(options, score=tuple(map(str, named))) if isinstance(named, Mapping) else options
+    )
+    tuned = tuning.tuned_tallies(
+        tune_on, there, lambda other, own: read_models({"": other}, own, {}).tallies
+    )
+    found = read_models(inputs, tuning.with_cuts(options, tuned), arrays)
+    return replace(found, tallies=tuning.all_credited(found.tallies, tuned))
+
+
+def _read(inputs: Mapping[str, Any], options: Options, arrays: Mapping[str, Any]) -> Models:
+    if options.matrix or any(getattr(options, name) is not None for name in FOUR_COUNTS):
+        raise OptionError(f"A counted matrix does not say which samples differ. {HOW_TO_COMPARE}")
     # Each input is opened once, since standard input cannot be read again.
     if len(inputs) > 1:
-        if options.model is not None or len(options.predicted) not in (0, 1, len(inputs)):
-            raise OptionError(f"Several inputs hold one model each. {WAYS}")
-        opened = {name: open_input(data, options, arrays) for name, data in named(inputs).items()}
+        several_models.require_one_model_each(options, len(inputs))
+        opened = {name: open_input(data, options, arrays) for name, data in inputs.items()}
         tables = {name: table for name, (table, _) in opened.items()}
         _, options = next(iter(opened.values()))
         return asking_at_once(lambda own: _compared(_from_several(tables, own), own, True), options)
-    data = next(iter(inputs.values() if isinstance(inputs, Mapping) else inputs), None)
-    called, arrays = names_in(arrays)
+    (data,) = inputs.values()
+    called, arrays = several_models.names_in(arrays)
     table, options = open_input(data, options, arrays)
     apart = options.model is not None
     return asking_at_once(lambda own: _compared(_from_one(table, own, called), own, apart), options)
@@ -57,18 +69,12 @@ def read_models(
 
 def _compared(models: Mapping[str, Records], options: Options, apart: bool) -> Models:
     """Count the models together. `apart` says that each has rows of its own, to be paired."""
-    if len(models) < 2:
-        raise OptionError(f"There are not two models to compare. {WAYS}")
+    several_models.require_two(len(models))
     records = [without_repeated_headers(each) for each in models.values()]
     choices: tuple[Message, ...] = ()
     if apart:
         records = _in_one_order(list(models), records, options)
-        choices = (
-            message(
-                "models_paired_by_line" if options.id is None else "models_paired_by_id",
-                column=options.id,
-            ),
-        )
+        choices = (several_models.pairing_choice(options),)
     tallied = count(records, options)
     for each, tally in zip(records, tallied.tallies, strict=True):
         refuse_rival_truth(each, tally, options)
@@ -81,29 +87,6 @@ def _compared(models: Mapping[str, Records], options: Options, apart: bool) -> M
     return Models(dict(zip(models, tallied.tallies, strict=True)), pairings, choices, pair)
 
 
-def named(inputs: Sequence[Any] | Mapping[str, Any]) -> dict[str, Any]:
-    """Name each file by its stem. Tell equal ones apart by their folder, full name or a number."""
-    if isinstance(inputs, Mapping):
-        return {str(name): data for name, data in inputs.items()}
-
-    def choices(at: int, data: Any) -> tuple[str, ...]:
-        if not isinstance(data, str | os.PathLike):
-            return (f"model {at}",) * 4
-        path = Path(os.path.abspath(data))  # noqa: PTH100 (resolve would follow links)
-        stem = "standard input" if str(data) == paths.STANDARD_INPUT else paths.stem_of(path.name)
-        return stem, path.name, f"{path.parent.name}/{stem}", f"{stem} ({at})"
-
-    every = [choices(at, data) for at, data in enumerate(inputs, start=1)]
-    uses = [Counter(level) for level in zip(*every, strict=True)]
-    found = [
-        next(name for name, used in zip(each, uses, strict=True) if used[name] == 1)
-        for each in every
-    ]
-    if len(set(found)) < len(found):
-        found = [each[-1] for each in every]
-    return dict(zip(found, inputs, strict=True))
-
-
 def _from_several(inputs: Mapping[str, Table], options: Options) -> dict[str, Records]:
     tables = list(inputs.values())
     keys: tuple[str, ...] = ()
@@ -112,7 +95,7 @@ def _from_several(inputs: Mapping[str, Table], options: Options) -> dict[str, Re
         keys = alignment.possible_ids(tables[0], tables[1], [*outputs, *options.score])
     models = {}
     for at, (name, table) in enumerate(inputs.items()):
-        own = replace(options, predicted=options.predicted[at : at + 1] or options.predicted[:1])
+        own = replace(options, predicted=several_models.of_input(options.predicted, at))
         if at:  # The baseline's slices and weights serve for all.
             weight = own.weight if own.weight in table.columns else None
             own = replace(
@@ -128,16 +111,17 @@ def _from_several(inputs: Mapping[str, Table], options: Options) -> dict[str, Re
 def _from_one(table: Table, options: Options, called: list[str]) -> dict[str, Records]:
     if options.model is not None:
         if len(options.predicted) > 1:
-            raise OptionError(f"--model and several --predicted do not go together. {WAYS}")
-        keys = tuple(filter(names.is_id, table.columns))[:3]
+            raise OptionError(
+                f"--model and several --predicted do not go together. {HOW_TO_COMPARE}"
+            )
+        keys = several_models.id_columns(table)
         return {str(each.model): each for each in records_of(table, options, keys=keys)}
     predicted, scores = options.predicted, options.score
-    if predicted and scores and len(predicted) != len(scores):
-        raise OptionError("Give as many --score as --predicted, in the same order: one per model.")
+    several_models.require_score_each(options)
     called = called or list(predicted or scores)
     if len(set(called)) < max(len(called), 2):
         raise OptionError(
-            f"There are not two different models to compare. {WAYS} {table.its_columns}"
+            f"There are not two different models to compare. {HOW_TO_COMPARE} {table.its_columns}"
         )
     each_model = tuple(
         replace(options, predicted=predicted[at : at + 1], score=scores[at : at + 1])
@@ -146,39 +130,12 @@ def _from_one(table: Table, options: Options, called: list[str]) -> dict[str, Re
     return dict(zip(called, records_of(table, options, each_model), strict=True))
 
 
-def names_in(arrays: Mapping[str, Any]) -> tuple[list[str], dict[str, Any]]:
-    """Return the models that mappings name, and the arrays with column names that suggest no
-    class.
-    """
-    given = {
-        role: {str(name): values for name, values in arrays[role].items()}
-        for role in ("predicted", "score")
-        if isinstance(arrays.get(role), Mapping)
-    }
-    called = list(next(iter(given.values()), ()))
-    if any(set(each) != set(called) for each in given.values()):
-        raise OptionError(f"predicted= and score= must name the same models: {listing(called)}.")
-    columns = {
-        role: {f"{role} of {name}": _as_one_column(each[name]) for name in called}
-        for role, each in given.items()
-    }
-    return called, {**arrays, **columns}
-
-
-def _as_one_column(values: Any) -> Any:
-    if hasattr(values, "columns"):
-        raise OptionError("Give each model's scores as a sequence or an array, not as a table.")
-    return values
-
-
 def _in_one_order(called: list[str], models: list[Records], options: Options) -> list[Records]:
     ordered = [models[0]]
     for name, records in zip(called[1:], models[1:], strict=True):
         both = (repr(called[0]), repr(name))
-        if options.id is None and records.samples is not None:
-            raise OptionError("Rows of counts are paired only with --id, and only if they agree.")
-        first, records = alignment.paired(models[0], records, options.id is not None, both)
-        _require_same_samples(first, records, both, options)
+        first, records = several_models.paired(models[0], records, both, options)
+        _require_same_truth(first, records, both, options)
         ordered.append(records)
     if options.id is not None:
         for at, records in enumerate(ordered):
@@ -187,7 +144,7 @@ def _in_one_order(called: list[str], models: list[Records], options: Options) ->
     return ordered
 
 
-def _require_same_samples(
+def _require_same_truth(
     first: Records, second: Records, called: tuple[str, str], options: Options
 ) -> None:
     numbers: dict[str, int] = {}
@@ -202,21 +159,8 @@ def _require_same_samples(
             {t: numbers.setdefault(each, len(numbers)) for t, each in labels.items()}
         )
 
-    differences = {"actual labels": codes(first.truth) != codes(second.truth)}
-    for role, ours, theirs in (
-        ("counts", first.samples, second.samples),
-        ("weights", first.weight, second.weight),
-    ):
-        if ours is not None and theirs is not None:
-            differences[role] = ~np.isclose(ours, theirs, rtol=1e-6, atol=0, equal_nan=True)
-    for role, differs in differences.items():
-        if differs.any():
-            fix = "If the rows are in another order, pair them with --id COL."
-            raise InputError(
-                f"{called[0]} and {called[1]} have different {role}, first in "
-                f"{second.place(differs)}. "
-                f"{fix if options.id is None else 'Each --id must be the same sample in both.'}"
-            )
+    differs = codes(first.truth) != codes(second.truth)
+    several_models.refuse_differences(second, differs, "actual labels", called, options)
 
 
 def _pairing(tallied: Tallied, index: int, against: int = 0, *, sliced: bool = True) -> Pairing:

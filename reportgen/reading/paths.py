@@ -3,10 +3,12 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
 from reportgen.errors import InputError, listing
+from reportgen.options import Options
 
 STANDARD_INPUT = "-"
 _PART_PREFIXES = ("part-", "part.", "data-")
@@ -136,3 +138,13 @@ def require_one_table(folder: Path, contents: Contents) -> None:
             f"The folder {folder.name!r} holds data files that are not named or placed like the "
             f"parts of one table: {listing(left)}. {advice}"
         )
+
+
+def input_files(data: Any, options: Options) -> list[Path]:
+    """Return every file that reading will open."""
+    given = [
+        each
+        for each in (data, options.actual_file, options.tune_on)
+        if isinstance(each, str | os.PathLike)
+    ]
+    return [file for each in given for file in files_of(Path(each))]

@@ -1,30 +1,38 @@
-"""Run the stages that turn the user's input into one model's records."""
+"""Run the stages that turn the user's input into one model's tally."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError
 from reportgen.options import Options, flag_of
+from reportgen.reading.checks.actual_column import refuse_rival_truth
 from reportgen.reading.checks.count_tables import refuse_unnamed_counts, without_margins
 from reportgen.reading.checks.default_threshold import refuse_default_cut
 from reportgen.reading.checks.label_as_output import refuse_label_that_is_output
 from reportgen.reading.checks.pooled_rows import refuse_pooling
+from reportgen.reading.checks.stated_task import require_stated_task
 from reportgen.reading.columns.confidence import refuse_lone_confidence
 from reportgen.reading.columns.role_finder import UnsettledRoles, find_roles
 from reportgen.reading.columns.where import restricted
 from reportgen.reading.count.groups import may_repeat_samples
+from reportgen.reading.count.tallies import count
 from reportgen.reading.labels.missing import without_repeated_headers
 from reportgen.reading.pairing import alignment
 from reportgen.reading.pairing.stacked_models import unstacked
+from reportgen.reading.questions import asking_at_once
 from reportgen.reading.records import Records
 from reportgen.reading.reduce.single_pass import reduce
+from reportgen.reading.scores import tuning
+from reportgen.reading.segments.request import without_search
+from reportgen.reading.several_models import refuse_model_column
 from reportgen.reading.shapes import in_plain_columns
 from reportgen.reading.sources import Opened, confusion_matrix, open_table
 from reportgen.reading.sources.arrays import with_arrays
 from reportgen.reading.sources.four_counts import FOUR_COUNTS, of_four_counts
 from reportgen.reading.sources.matrix_headings import with_stated_matrix
 from reportgen.reading.table import Table
+from reportgen.tally import Tally
 
 _ROW_OPTIONS = (
     *("actual", "predicted", "score", "count", "weight", "id", "model"),
@@ -32,7 +40,39 @@ _ROW_OPTIONS = (
 )
 
 
-def opened(data: Any, options: Options, arrays: Mapping[str, Any]) -> tuple[Table | None, Options]:
+def read_model(
+    data: Any,
+    options: Options,
+    arrays: Mapping[str, Any],
+    tune_on: Any = None,
+    check: Callable[[Tally], None] | None = None,
+) -> Tally:
+    """Count one model's predictions, at a threshold chosen on `tune_on` if that is given."""
+    if tune_on is not None:
+        tuned = tuning.tuned_tallies(
+            tune_on, options, lambda other, own: {"": read_model(other, own, {})}
+        )
+        tally = read_model(data, tuning.with_cuts(options, tuned), arrays, check=check)
+        return tuning.credited(tally, tuned[""])
+
+    table, options = _open_unless_counts(data, options, arrays)
+    options, search = without_search(table, options)
+
+    def attempt(options: Options) -> Tally:
+        records, options = _load(table, options, keep_rows=search)
+        (tally,) = count([without_repeated_headers(records)], options, search=search).tallies
+        refuse_rival_truth(records, tally, options)
+        require_stated_task(tally, options)
+        if check:
+            check(tally)
+        return tally
+
+    return asking_at_once(attempt, options)
+
+
+def _open_unless_counts(
+    data: Any, options: Options, arrays: Mapping[str, Any]
+) -> tuple[Table | None, Options]:
     """Open the input. Four counts have no table."""
     if all(getattr(options, name) is None for name in FOUR_COUNTS):
         return open_input(data, options, arrays)
@@ -41,9 +81,7 @@ def opened(data: Any, options: Options, arrays: Mapping[str, Any]) -> tuple[Tabl
     return None, options
 
 
-def load(
-    table: Table | None, options: Options, *, keep_rows: bool = False
-) -> tuple[Records, Options]:
+def _load(table: Table | None, options: Options, *, keep_rows: bool) -> tuple[Records, Options]:
     """Return the records, and the options as the input completes them."""
     if table is None:
         _refuse_row_options(options, "four counts")
@@ -53,10 +91,7 @@ def load(
     if options.matrix:
         _refuse_row_options(options, "--matrix")
         return confusion_matrix.of_matrix(table, options), options
-    if options.model is not None:
-        raise OptionError(
-            "--model is for reportgen compare. Pick one model with --where COL=VALUE."
-        )
+    refuse_model_column(options)
     if len(options.predicted) > 1:
         raise OptionError("Give --predicted once, or use reportgen compare for several models.")
     (records,) = records_of(table, options, keep_rows=keep_rows)

@@ -1,7 +1,7 @@
 """Guess a column's role from its name, ignoring case, spaces and punctuation."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from enum import IntEnum
 from functools import lru_cache
 from itertools import combinations
@@ -123,6 +123,12 @@ def as_score(name: str) -> Fit:
 def role_of(name: str) -> str | None:
     fits = {"actual": as_actual, "predicted": as_predicted, "score": as_score}
     return next((role for role, fit in fits.items() if fit(name)), None)
+
+
+def best_fitting(fits: Mapping[str, Fit]) -> list[str]:
+    """Return the names that share the best fit, if any fits at all."""
+    best = max(fits.values(), default=Fit.NONE)
+    return [name for name, fit in fits.items() if fit and fit == best]
 
 
 def is_one_role(text: str) -> bool:

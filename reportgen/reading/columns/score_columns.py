@@ -61,8 +61,7 @@ def find_score_columns(
     if not groups:
         subjects = {names.squashed(actual), names.subject(predicted or "")} - {""}
         fits = {name: _fit_alone(name, numbers, classes, subjects) for name in free}
-        best = max(fits.values(), default=Fit.NONE)
-        groups = [(name,) for name, fit in fits.items() if fit and fit == best]
+        groups = [(name,) for name in names.best_fitting(fits)]
     if not groups and not any(map(spelling.is_number, classes)):
         near = [n for n in free if any(class_key(t) in classes for _, t in names.affix_readings(n))]
         affixed = _prefixed_groups(near, names.affix_readings, numbers, classes, aliases)

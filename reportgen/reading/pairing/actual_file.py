@@ -7,8 +7,11 @@ from reportgen.options import Options
 from reportgen.reading import spelling
 from reportgen.reading.checks.pooled_rows import refuse_pooling, refuse_splits
 from reportgen.reading.columns import names
+from reportgen.reading.columns.actual_finder import find_actual
+from reportgen.reading.columns.column_pool import ColumnPool
 from reportgen.reading.columns.confidence import refuse_lone_confidence
-from reportgen.reading.columns.role_finder import RoleFinder
+from reportgen.reading.columns.output_finder import find_outputs
+from reportgen.reading.columns.shared_roles import with_shared_roles
 from reportgen.reading.columns.where import applies_to, restricted
 from reportgen.reading.pairing import alignment
 from reportgen.reading.pairing.stacked_models import unstacked
@@ -31,18 +34,18 @@ def with_actual_file(
     for each in (table, truth):
         if not each.sample_size:
             raise InputError(f"{each.name!r} has no rows.")
-    in_truth, in_table = RoleFinder(truth, theirs), RoleFinder(table, ours)
-    actual = _lone_label_column(in_truth) or _answered(in_table, in_truth) or in_truth.actual()
+    in_truth, in_table = ColumnPool(truth, theirs), ColumnPool(table, ours)
+    actual = _lone_label_column(in_truth) or _answered(in_table, in_truth) or find_actual(in_truth)
     labels = in_truth.labels(actual)
-    models = tuple(in_table.outputs(each, actual, labels, apart=True) for each in each_model)
+    models = tuple(find_outputs(in_table, each, actual, labels, apart=True) for each in each_model)
     outputs = [name for model in models for name in (model.predicted, *model.scores)]
     if not options.no_header:
         _require_header(truth, actual, labels)
         _require_header(table, next(filter(None, outputs)), labels)
     checks = alignment.possible_ids(table, truth, [actual, *outputs])
-    roles = in_table.with_groups(replace(in_table.shared_roles(), models=models))
+    roles = with_shared_roles(in_table, models=models)
     roles = replace(roles, keys=roles.keys or tuple(dict.fromkeys((*keys, *checks))))
-    truth_roles = in_truth.with_groups(in_truth.shared_roles(actual))
+    truth_roles = with_shared_roles(in_truth, actual)
     truth_roles = replace(truth_roles, keys=truth_roles.keys or alignment.spelt_in(truth, checks))
     (labelled,) = reduce(truth, truth_roles, keep_rows=True, keep_unwanted=True)
     found = reduce(table, roles, keep_rows=True, keep_unwanted=True)
@@ -84,13 +87,13 @@ def options_for_each(table: Table, truth: Table, options: Options) -> tuple[Opti
     return ours, theirs
 
 
-def _lone_label_column(finder: RoleFinder) -> str | None:
-    others = (*map(finder.table.sliced_by, finder.options.by), *finder.table.where)
-    rest = [name for name in finder.free if name not in others and not names.is_id(name)]
-    return rest[0] if len(rest) == 1 and finder.options.actual is None else None
+def _lone_label_column(pool: ColumnPool) -> str | None:
+    others = (*map(pool.table.sliced_by, pool.options.by), *pool.table.where)
+    rest = [name for name in pool.free if name not in others and not names.is_id(name)]
+    return rest[0] if len(rest) == 1 and pool.options.actual is None else None
 
 
-def _answered(in_table: RoleFinder, in_truth: RoleFinder) -> str | None:
+def _answered(in_table: ColumnPool, in_truth: ColumnPool) -> str | None:
     """Return the column of a solution that a submission's only column is named after."""
     name = _lone_label_column(in_table)
     if name is None or in_truth.options.actual or names.role_of(name):

@@ -6,12 +6,21 @@ from typing import Any, TypeVar
 from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError, listing
 from reportgen.options import Options
+from reportgen.provenance import Source
 from reportgen.stats import curves
 from reportgen.tally import Tally
 
 T = TypeVar("T")
 # The choices that say what a lone score is, where it is not the positive class's own.
 _OTHER_MEANINGS = ("score_complemented", "score_negated", "score_is_confidence")
+
+
+def require_one_input(inputs: int) -> None:
+    if inputs > 1:
+        raise OptionError(
+            "--tune-on needs every model's scores in one input. For several files, give "
+            "--threshold X once for each model."
+        )
 
 
 def tuned_tallies(
@@ -70,13 +79,17 @@ def credited(tally: Tally, tuned: Tally) -> Tally:
     return replace(tally, threshold=threshold)
 
 
+def require_other_data(evaluated: Source, tuned: Source) -> None:
+    if evaluated.sha256 and evaluated.sha256 == tuned.sha256:
+        raise InputError(
+            f"--tune-on {tuned.name!r} holds the very data that is evaluated. Give other samples, "
+            "or leave --tune-on out."
+        )
+
+
 def _require_alike(tally: Tally, tuned: Tally) -> None:
     there, here = f"--tune-on {tuned.source.name!r}", repr(tally.source.name)
-    if tally.source.sha256 and tally.source.sha256 == tuned.source.sha256:
-        raise InputError(
-            f"{there} holds the very data that is evaluated. Give other samples, or leave "
-            "--tune-on out."
-        )
+    require_other_data(tally.source, tuned.source)
     if set(tally.labels) != set(tuned.labels):
         raise InputError(
             f"{there} has the classes {listing(tuned.labels)}, but {here} has "

@@ -15,15 +15,14 @@ from collections.abc import Mapping
 from importlib import import_module
 from types import ModuleType
 
-from reportgen.errors import InputError, OptionError, listing
-from reportgen.options import Options, flag_of
+from reportgen.errors import OptionError
+from reportgen.options import flag_of
 from reportgen.reading.sources.four_counts import FOUR_COUNTS
 from reportgen.reading.tasks.inputs import Input
-from reportgen.tally import Tally
 from reportgen.task import Task
 from reportgen.unit_tally import UnitModels
 
-__all__ = ["Input", "read", "require_stated", "task_of"]
+__all__ = ["Input", "read", "task_of"]
 
 # In the order of their tests. Masks come first, since they are no table.
 _READERS = (Task.MASKS, Task.ENTITIES, Task.MULTILABEL)
@@ -52,19 +51,3 @@ def read(task: Task, inputs: Mapping[str, Input], *, compare: bool) -> UnitModel
 
 def _reader(task: Task) -> ModuleType:
     return import_module(f"{__name__}.{task}")
-
-
-def require_stated(tally: Tally, options: Options) -> None:
-    """Refuse classes that contradict --task binary or --task multiclass."""
-    if options.task is None or options.task == tally.task:
-        return
-    if options.task == Task.BINARY:
-        raise InputError(
-            f"--task binary needs two classes, but {tally.source.name!r} has "
-            f"{listing(tally.labels)}. Set one against the rest with --positive LABEL."
-        )
-    raise InputError(
-        f"--task multiclass needs three classes or more, but {tally.source.name!r} is read as "
-        f"{listing(tally.labels)}. List every class in --labels, without --positive, or leave "
-        "--task out."
-    )

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from reportgen.copying import replace
 from reportgen.options import Options
+from reportgen.reading.several_models import names_in
 from reportgen.reading.sources import Opened, open_as_it_is
 from reportgen.reading.sources.arrays import with_arrays
 from reportgen.reading.table import Table
@@ -42,8 +43,6 @@ class Input(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def _by_model(self) -> tuple[list[str], dict[str, Any]]:
-        from reportgen.reading.comparison_pipeline import names_in
-
         return names_in(self.arrays)
 
     @cached_property

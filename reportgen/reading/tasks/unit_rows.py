@@ -9,13 +9,15 @@ import polars as pl
 from msgspec import Struct
 
 from reportgen.copying import replace
-from reportgen.errors import InputError, OptionError
-from reportgen.message import Message, message
+from reportgen.errors import InputError
+from reportgen.message import Message
 from reportgen.options import Options
 from reportgen.provenance import Rows
+from reportgen.reading import several_models
 from reportgen.reading.checks.pooled_rows import refuse_splits
-from reportgen.reading.columns import group_columns, names
-from reportgen.reading.columns.role_finder import RoleFinder
+from reportgen.reading.columns import group_columns
+from reportgen.reading.columns.column_pool import ColumnPool
+from reportgen.reading.columns.shared_roles import with_shared_roles
 from reportgen.reading.columns.where import restricted
 from reportgen.reading.count.groups import grouped
 from reportgen.reading.count.slices import sliced
@@ -63,7 +65,7 @@ def unit_rows(
     if others or truth or options.model:
         for part in filter(None, (*parts.values(), truth)):
             alignment.require_local(part.table)
-    keys = tuple(filter(names.is_id, first.table.columns))[:3] if options.model else ()
+    keys = several_models.id_columns(first.table) if options.model else ()
     if (second := truth or next(iter(others), None)) and options.id is None:
         keys = alignment.possible_ids(first.table, second.table, [*first.columns, *second.columns])
     found: dict[str, tuple[Records, pl.DataFrame]] = {}
@@ -85,8 +87,7 @@ def unit_rows(
         rows[name] = UnitRows(
             records, cells, _taken(labelled[1], records.truth) if labelled else cells
         )
-    code = "models_paired_by_line" if options.id is None else "models_paired_by_id"
-    return rows, (message(code, column=options.id),) if len(rows) > 1 else ()
+    return rows, (several_models.pairing_choice(options),) if len(rows) > 1 else ()
 
 
 def _for_later_model(table: Table, options: Options) -> Options:
@@ -99,8 +100,7 @@ def _fetched(part: Part, options: Options, keys: Sequence[str]) -> tuple[Records
     table = restricted(part.table, options)
     if not table.sample_size:
         raise InputError(f"{table.name!r} has no rows.")
-    finder = RoleFinder(table, options, set(part.columns))
-    roles = finder.with_groups(finder.shared_roles())
+    roles = with_shared_roles(ColumnPool(table, options, set(part.columns)))
     roles = replace(roles, keys=roles.keys or alignment.spelt_in(table, keys))
     others = [roles.count, roles.weight, *roles.by, *roles.stacks, *roles.keys, *roles.clusters]
     others += [*roles.ids, *roles.folds, *table.where]
@@ -130,10 +130,8 @@ def _in_one_order(models: Mapping[str, Records], options: Options) -> dict[str, 
     (baseline, first), *others = models.items()
     ordered = {baseline: alignment.wanted_only(first)}
     for name, records in others:
-        if options.id is None and records.samples is not None:
-            raise OptionError("Rows of counts are paired only with --id, and only if they agree.")
         called = (repr(baseline), repr(name))
-        kept, ordered[name] = alignment.paired(first, records, options.id is not None, called)
+        kept, ordered[name] = several_models.paired(first, records, called, options)
         if kept.size != ordered[baseline].size:
             raise InputError(f"--where keeps different rows of {called[0]} and {called[1]}.")
     return ordered

@@ -7,8 +7,8 @@ import numpy as np
 from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError
 from reportgen.options import Options, flag_of
-from reportgen.reading.comparison_pipeline import WAYS
 from reportgen.reading.records import Column
+from reportgen.reading.several_models import HOW_TO_COMPARE, of_input
 from reportgen.reading.tasks.entities import tag_columns, tags
 from reportgen.reading.tasks.entities.sentences import Tokens, part_of, row_options, tokens_of
 from reportgen.reading.tasks.entities.spans import Spans, matched
@@ -53,7 +53,7 @@ def _check(options: Options, inputs: int, compare: bool) -> None:
         raise OptionError("Use reportgen compare for several models.")
     is_uneven = inputs > 1 and several and len(options.predicted) != inputs
     if is_uneven or (options.model and (several or inputs > 1)):
-        raise OptionError(f"It is not clear which are the models. {WAYS}")
+        raise OptionError(f"It is not clear which are the models. {HOW_TO_COMPARE}")
 
 
 def _parts(inputs: Mapping[str, Input], options: Options) -> tuple[dict[str, Part], Part | None]:
@@ -61,8 +61,7 @@ def _parts(inputs: Mapping[str, Input], options: Options) -> tuple[dict[str, Par
     parts = {}
     for at, (name, given) in enumerate(inputs.items()):
         table, _ = given.opened
-        named = options.predicted
-        named = named[at : at + 1] or named[:1] if len(inputs) > 1 else named
+        named = of_input(options.predicted, at) if len(inputs) > 1 else options.predicted
         taken = [] if truth else [options.actual]
         predicted = tuple(table.column(each, "--predicted") for each in named)
         roles = {"predicted": predicted or (tag_columns.predicted_column(table, taken),)}

@@ -6,8 +6,9 @@ from collections.abc import Collection, Mapping, Sequence
 import polars as pl
 from msgspec import Struct
 
-from reportgen.errors import InputError, OptionError, listing
+from reportgen.errors import InputError, listing
 from reportgen.options import Options
+from reportgen.reading import several_models
 from reportgen.reading.columns import cells as plain
 from reportgen.reading.columns import names
 from reportgen.reading.columns.assignments import filtered_and_sliced
@@ -57,11 +58,6 @@ def _given(table: Table, given: Sequence[str], flag: str) -> Side:
     return Side((table.column(given[0], flag),))
 
 
-def _best(fits: Mapping[str, names.Fit]) -> list[str]:
-    top = max(fits.values(), default=names.Fit.NONE)
-    return [name for name, fit in fits.items() if fit and fit == top]
-
-
 def _are_bits(table: Table, column: str, options: Options) -> bool:
     sample = table.sample(column)
     if not plain.has_text_form(sample):
@@ -80,7 +76,7 @@ def actual_side(truth: Table, table: Table, options: Options) -> Side | None:
         return _given(truth, [options.actual], "--actual")
     outputs = (*options.predicted, *options.score) if truth is table else ()
     free = [name for name in _free(truth, options) if name not in outputs]
-    best = _best({name: names.as_actual(name) for name in free})
+    best = names.best_fitting({name: names.as_actual(name) for name in free})
     # Otherwise y_true and y_pred would be the labels "true" and "pred" of y_*.
     spread = families([name for name in free if not names.as_predicted(name)], "actual")
     if len(best) == 1 and not any(best[0] in each for each in spread.values()):
@@ -145,7 +141,9 @@ def require_actual(truth: Table, table: Table, options: Options) -> Side:
 
 def predicted_columns(table: Table, options: Options) -> list[str]:
     given = [table.column(name, "--predicted") for name in options.predicted]
-    return given or _best({name: names.as_predicted(name) for name in _free(table, options)})
+    return given or names.best_fitting(
+        {name: names.as_predicted(name) for name in _free(table, options)}
+    )
 
 
 def outputs(table: Table, options: Options, actual: Side, *, apart: bool, alone: bool) -> Outputs:
@@ -197,7 +195,7 @@ def _found(table: Table, free: list[str], role: str, actual: Side) -> Side | Non
     ]
     if role == "score" or actual.labels:
         single = [name for name in single if cells.are_lists(table.sample(name))]
-    best = _best({name: fit(name) for name in single})
+    best = names.best_fitting({name: fit(name) for name in single})
     widest = max(map(len, spread.values()), default=0)
     found = {name: Side((name,)) for name in best} or {
         pattern: Side.of(each) for pattern, each in spread.items() if len(each) == widest
@@ -251,7 +249,6 @@ def only(side: Side | None, labels: Collection[str]) -> Side | None:
 def each_model(options: Options, called: Sequence[str]) -> dict[str, tuple[tuple[str, ...], ...]]:
     """Return the --predicted and --score of each model in one table."""
     predicted, scores = options.predicted, options.score
-    if predicted and scores and len(predicted) != len(scores):
-        raise OptionError("Give as many --score as --predicted, in the same order: one per model.")
+    several_models.require_score_each(options)
     given = called or [name.strip("*_. ") or name for name in predicted or scores]
     return {name: (predicted[at : at + 1], scores[at : at + 1]) for at, name in enumerate(given)}

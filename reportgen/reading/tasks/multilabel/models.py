@@ -11,8 +11,8 @@ from reportgen.errors import OptionError
 from reportgen.message import message
 from reportgen.options import Options
 from reportgen.reading.columns.assignments import rename_readings
-from reportgen.reading.comparison_pipeline import WAYS
 from reportgen.reading.records import ReadingLog, Records
+from reportgen.reading.several_models import HOW_TO_COMPARE, of_input
 from reportgen.reading.table import ROW, Table
 from reportgen.reading.tasks.inputs import Input
 from reportgen.reading.tasks.multilabel import layout, remote, values
@@ -48,9 +48,11 @@ def fetch_models(
         if is_shared:
             each = layout.each_model(options, given.model_names)  # type: ignore[assignment]
         elif len(inputs) > 1:
-            each = {name: (options.predicted[at : at + 1] or options.predicted[:1], options.score)}
+            each = {name: (of_input(options.predicted, at), options.score)}
         if not each:
-            raise OptionError(f"There are not two models to compare. {WAYS} {table.its_columns}")
+            raise OptionError(
+                f"There are not two models to compare. {HOW_TO_COMPARE} {table.its_columns}"
+            )
         layouts[name] = {}
         for model, (predicted, score) in each.items():
             own = replace(options, predicted=predicted, score=score)

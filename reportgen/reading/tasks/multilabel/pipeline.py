@@ -10,7 +10,7 @@ from reportgen.errors import InputError, OptionError, listing
 from reportgen.message import message
 from reportgen.options import Options
 from reportgen.provenance import Rows
-from reportgen.reading.comparison_pipeline import WAYS
+from reportgen.reading import several_models
 from reportgen.reading.labels.missing import samples_in
 from reportgen.reading.records import ReadingLog, Records
 from reportgen.reading.scores import thresholds, tuning
@@ -87,17 +87,13 @@ def read_models(inputs: Mapping[str, Input], compare: bool) -> UnitModels:
 def _check(options: Options, compare: bool, inputs: int) -> None:
     if options.stray:
         raise OptionError("--stray does not apply to multilabel data. Leave it out.")
-    if options.model is not None and not compare:
-        raise OptionError(
-            "--model is for reportgen compare. Pick one model with --where COL=VALUE."
-        )
-    if inputs > 1 and (options.model is not None or len(options.predicted) not in (0, 1, inputs)):
-        raise OptionError(f"Several inputs hold one model each. {WAYS}")
+    if not compare:
+        several_models.refuse_model_column(options)
+    several_models.require_one_model_each(options, inputs)
 
 
 def _tuned(given: Input, compare: bool, inputs: int) -> Mapping[str, UnitTally]:
-    if inputs > 1:
-        raise OptionError("--tune-on needs every model's scores in one input.")
+    tuning.require_one_input(inputs)
     options = replace(
         given.options,
         score=tuple(given.model_names) if compare and given.model_names else given.options.score,
@@ -173,7 +169,7 @@ def _tally(
         is_tuning = isinstance(options.threshold, str) and not tuned
         scores = scored.ranked(actual, amount, squared_weight, whole=is_tuning)
         if tuned and isinstance(options.threshold, str):
-            cuts = carried_over(tuned, scored, scores, fields["source"].sha256)
+            cuts = carried_over(tuned, scored, scores, fields["source"])
             log.notes += [each for each in tuned.notes if each.code == "labels_not_tuned"]
         elif predicted is None or options.thresholds:
             cuts = scored.cuts(scores, options, log)

@@ -8,7 +8,8 @@ import polars as pl
 from reportgen.copying import replace
 from reportgen.errors import InputError
 from reportgen.options import Options
-from reportgen.reading.columns.role_finder import RoleFinder
+from reportgen.reading.columns.column_pool import ColumnPool
+from reportgen.reading.columns.shared_roles import with_shared_roles
 from reportgen.reading.columns.where import restricted
 from reportgen.reading.reduce.days import as_days
 from reportgen.reading.table import Table, table_of
@@ -20,8 +21,7 @@ _MOST_GROUPS = 2_000_000
 def grouped_rows(table: Table, columns: Sequence[str], options: Options) -> tuple[Table, Options]:
     """Return a local table with a row for each group, and the options that read it."""
     table = restricted(table, options)
-    finder = RoleFinder(table, options, set(columns))
-    roles = finder.with_groups(finder.shared_roles())
+    roles = with_shared_roles(ColumnPool(table, options, set(columns)))
     others = (roles.weight, *roles.by, *roles.stacks, *roles.clusters, *roles.folds)
     keys = list(dict.fromkeys([*columns, *filter(None, others)]))
     # A count is a key too, so that each is checked as it was written.

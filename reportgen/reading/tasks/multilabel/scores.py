@@ -10,10 +10,10 @@ from reportgen.copying import replace
 from reportgen.errors import InputError, listing
 from reportgen.message import excerpt, message
 from reportgen.options import Options
-from reportgen.provenance import DEFAULT_THRESHOLD, Threshold
+from reportgen.provenance import DEFAULT_THRESHOLD, Source, Threshold
 from reportgen.reading import float_precision
 from reportgen.reading.records import ReadingLog
-from reportgen.reading.scores import thresholds
+from reportgen.reading.scores import thresholds, tuning
 from reportgen.stats import curves
 from reportgen.stats.arrays import Floats, Ints
 from reportgen.stats.ranking import Ranking, compact, rank
@@ -97,15 +97,11 @@ def in_label_order(table: Floats, numbers: Ints, labels: Sequence[str], name: st
 
 
 def carried_over(
-    tuned: UnitTally, here: Scored, scores: LabelScores, digest: str | None
+    tuned: UnitTally, here: Scored, scores: LabelScores, source: Source
 ) -> dict[str, Threshold]:
     """Return the thresholds that were chosen on the data of --tune-on."""
     there = f"--tune-on {tuned.source.name!r}"
-    if digest and digest == tuned.source.sha256:
-        raise InputError(
-            f"{there} holds the very data that is evaluated. Give other samples, or leave "
-            "--tune-on out."
-        )
+    tuning.require_other_data(source, tuned.source)
     if absent := [label for label in here.labels if label not in tuned.thresholds]:
         raise InputError(f"{there} has no scores for {listing(absent)}. Give the same labels.")
     if tuned.scores and tuned.scores.probabilities != scores.probabilities:
