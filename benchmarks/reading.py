@@ -12,6 +12,7 @@ import tempfile
 import time
 from fnmatch import fnmatch
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from reading_inputs import CASES
@@ -45,6 +46,8 @@ def job_of(case, reader):
         flags = (f"--{option}={value}" for option, value in CASES[case][1].items())
         sys.argv[1:] = ["report", name, "-o", "report.html", *flags]
         return main
+    for module in ("comparison_pipeline", "tasks.masks", "tasks.entities", "tasks.multilabel"):
+        import_module(f"reportgen.reading.{module}")
     if case.startswith("compare"):
         return partial(read_models, [name, "other.csv"], options)
     return partial(read, name, options)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Self
 
 import narwhals as nw
@@ -54,10 +54,11 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         cls, name: str, columns: tuple[str, ...], values: Callable[[str, int | None], pl.Series]
     ) -> Self:
         """Return a table of Python objects. `values` converts a column, or only its first cells."""
+        converted = cache(values)
 
         def rows(wanted: Sequence[str], count: int | None = None) -> pl.DataFrame:
             with refusing(name, lambda: None, TypeError, ValueError):
-                return pl.DataFrame([values(column, count) for column in wanted])
+                return pl.DataFrame([converted(column, count) for column in wanted])
 
         def scan(wanted: Sequence[str]) -> pl.LazyFrame:
             return rows(wanted).lazy().with_row_index(ROW, 1)

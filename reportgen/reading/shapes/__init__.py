@@ -151,4 +151,4 @@ def _of_scored_labels(
         code = "scored_labels_predict" if found.is_whole else "scored_labels_predict_confidence"
     else:
         code = "scored_labels" if found.is_whole else "scored_labels_confidence"
-    return Rewrite((name,), columns, message(code, column=name))
+    return Rewrite((name,), columns, message(code, column=name), found.parsed)

@@ -14,6 +14,9 @@ from reportgen.reading.shapes.rewriting import Rewrite, is_header, multilabel, o
 from reportgen.reading.table import ROW, Table
 
 _START = r"^\s*(?:(?:tensor|array)\()?(?:\[|\([^\]]*$)"
+_PARSED = "_reportgen_bits"
+_BITS = pl.col(_PARSED)
+_ONES_AND_ZEROS = {"ones": _BITS.list.count_matches(1.0), "zeros": _BITS.list.count_matches(0.0)}
 
 
 def in_lists(
@@ -37,17 +40,23 @@ def in_lists(
     if len(widths) != 1 or widths[0] < 2 or not _are_bits(first.explode(empty_as_null=True)):
         return None
     is_text = pl.lit(False) if inner else cells.is_filled(column) & ~is_header(name, sample)
-    keys = {
-        "width": pl.when(lists.is_null() & is_text).then(0).otherwise(lists.list.len()),
-        "ones": lists.list.count_matches(1.0),
-        "zeros": lists.list.count_matches(0.0),
-    }
-    seen = over_all_rows(table, [name], keys).drop_nulls("width")
-    if not _confirmed(table, name, seen, widths[0], is_truth):
+    keys = {"width": pl.when(_BITS.is_null() & is_text).then(0).otherwise(_BITS.list.len())}
+    keys |= _ONES_AND_ZEROS
+    parsed = {_PARSED: lists}
+    if inner:
+        seen = over_all_rows(table, [name], keys, **parsed)
+    else:  # There are as few texts as classes, so each is parsed once.
+        texts = over_all_rows(table, [name], {name: column}).drop_nulls().with_columns(**parsed)
+        seen = texts.select(ROW, **keys)
+    if not _confirmed(table, name, seen.drop_nulls("width"), widths[0], is_truth):
         return None
     classes = _classes_at(table, name, widths[0], labels, beside)
     choice = message("one_hot_lists", column=name, labels=excerpt(map(str, classes), 6))
-    return Rewrite((name,), {name: _class_of(lists, classes)}, choice)
+    if inner:
+        return Rewrite((name,), {name: _class_among(classes)}, choice, parsed)
+    found = texts.select(_class_among(classes)).to_series()
+    label = column.replace_strict(texts[name], found, default=None, return_dtype=found.dtype)
+    return Rewrite((name,), {name: label}, choice)
 
 
 def families(columns: Sequence[str], role: str) -> dict[str, dict[str, str]]:
@@ -81,23 +90,23 @@ def in_columns(table: Table, name: str, classes: dict[str, str], is_truth: bool)
         bits.append(bit.cast(pl.Float64, strict=False))
         if not _are_bits(sample.to_frame().select(bits[-1]).to_series().drop_nulls()):
             return None
-    lists = pl.concat_list(bits)
-    ones = lists.list.count_matches(1.0)
-    first = pl.DataFrame(list(map(table.sample, classes))).select(ones).to_series()
+    parsed = {_PARSED: pl.concat_list(bits)}
+    samples = pl.DataFrame(list(map(table.sample, classes)))
+    first = samples.select(**parsed).select(**_ONES_AND_ZEROS)["ones"]
     if 2 * (first == 1).sum() <= len(first):
         return None  # They are separate outcomes, or annotators who mostly agree.
-    keys = {"width": lists.list.len(), "ones": ones, "zeros": lists.list.count_matches(0.0)}
     filled = pl.any_horizontal(
         cells.is_filled(pl.col(each)) & ~is_header(each, table.sample(each)) for each in classes
     )
-    seen = over_all_rows(table, list(classes), keys | {"filled": filled}).filter("filled")
+    keys = {"width": _BITS.list.len(), **_ONES_AND_ZEROS, "filled": filled}
+    seen = over_all_rows(table, list(classes), keys, **parsed).filter("filled")
     if not _confirmed(table, name, seen, len(classes), is_truth):
         return None
     labels = list(classes.values())
     are_whole = all(re.fullmatch("0|[1-9][0-9]{0,8}", label) for label in labels)
-    label = _class_of(lists, list(map(int, labels)) if are_whole else labels)
+    label = _class_among(list(map(int, labels)) if are_whole else labels)
     choice = message("one_hot_columns", columns=excerpt(classes, 6), column=name)
-    return Rewrite(tuple(classes), {name: label}, choice)
+    return Rewrite(tuple(classes), {name: label}, choice, parsed)
 
 
 def beside_scores(table: Table, columns: Sequence[str]) -> Rewrite | None:
@@ -140,8 +149,8 @@ def _confirmed(table: Table, name: str, seen: pl.DataFrame, width: int, is_truth
     return True
 
 
-def _class_of(lists: pl.Expr, classes: Sequence[str] | Sequence[int]) -> pl.Expr:
-    position = pl.when(lists.list.max() == 1).then(lists.list.arg_max())
+def _class_among(classes: Sequence[str] | Sequence[int]) -> pl.Expr:
+    position = pl.when(_BITS.list.max() == 1).then(_BITS.list.arg_max())
     return position.replace_strict(dict(enumerate(classes)), default=None)
 
 

@@ -94,4 +94,4 @@ def _rewrite(
         labels=name,
         scores=score,
     )
-    return Rewrite((score, name), columns, choice)
+    return Rewrite((score, name), columns, choice, found.parsed)

@@ -20,11 +20,15 @@ NUMPY_SCALAR = r"(?:np\.\w+\()?"
 
 
 class Rewrite(Struct, frozen=True):
-    """A change to a table. `columns` take the place of `sources`, and `choice` says so."""
+    """A change to a table. `columns` take the place of `sources`, and `choice` says so.
+
+    They may use the columns `parsed`, since Polars would repeat that work for every use.
+    """
 
     sources: tuple[str, ...]
     columns: Mapping[str, pl.Expr]
     choice: Message
+    parsed: Mapping[str, pl.Expr] = {}
 
     def applied_to(self, table: Table) -> Table:
         def read(scan: Callable[[list[str]], Any], wanted: Sequence[str]) -> Any:
@@ -32,7 +36,7 @@ class Rewrite(Struct, frozen=True):
             kept = [name for name in wanted if name not in made]
             if not made:
                 return scan(kept)
-            rows = scan(list(dict.fromkeys([*kept, *self.sources])))
+            rows = scan(list(dict.fromkeys([*kept, *self.sources]))).with_columns(**self.parsed)
             return rows.select(ROW, *kept, *(each.alias(name) for name, each in made.items()))
 
         def scan_head(wanted: Sequence[str], count: int) -> Any:
@@ -51,10 +55,10 @@ class Rewrite(Struct, frozen=True):
 
 
 def over_all_rows(
-    table: Table, sources: Sequence[str], keys: Mapping[str, pl.Expr]
+    table: Table, sources: Sequence[str], keys: Mapping[str, pl.Expr], **parsed: pl.Expr
 ) -> pl.DataFrame:
     """Return each combination of the keys once, in the order of its first ROW."""
-    rows = table.rows(sources).to_native().select(ROW, **keys)
+    rows = table.rows(sources).to_native().with_columns(**parsed).select(ROW, **keys)
     return table.fetch(nw.from_native(rows.group_by(*keys).agg(pl.col(ROW).min()))).sort(ROW)
 
 

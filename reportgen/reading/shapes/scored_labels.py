@@ -30,12 +30,14 @@ _CELL = rf"^(?:array\()?[\[\s]*(?:{_PAIR}[,\s]*)+[\]\s]*(?:,\s*dtype=object\))?$
 class ScoredLabels(Struct, frozen=True):
     """A column of labels with scores.
 
-    `scores` has every class's score if `is_whole`, and otherwise that of the `top` label.
+    `scores` has every class's score if `is_whole`, and otherwise that of the `top` label. Both
+    use the columns `parsed`.
     """
 
     top: pl.Expr
     scores: pl.Expr
     is_whole: bool
+    parsed: dict[str, pl.Expr]
 
 
 def scored_labels(table: Table, name: str) -> ScoredLabels | None:
@@ -61,11 +63,13 @@ def confirmed(
     is_text: bool,
 ) -> ScoredLabels:
     """Pair lists of labels and of scores, once every row is seen to give each label one score."""
+    parsed = {"_reportgen_labels": labels, "_reportgen_scores": scores}
+    labels, scores = map(pl.col, parsed)
     name, size = sources[0], labels.list.len()
     is_odd |= (labels.list.n_unique() != size) | (labels.list.drop_nulls().list.len() != size)
     is_odd |= scores.list.eval(pl.element().is_finite().fill_null(False)).list.sum() != size
     is_odd |= scores.list.len() != size
-    seen = over_all_rows(table, sources, {"odd": is_odd, "labels": labels.list.sort()})
+    seen = over_all_rows(table, sources, {"odd": is_odd, "labels": labels.list.sort()}, **parsed)
     if len(odd := seen.filter("odd")):
         raise InputError(
             f"The column {name!r} starts with labels and their scores, but "
@@ -82,10 +86,10 @@ def confirmed(
     top = labels.list.get(scores.list.arg_max(), null_on_oob=True)
     top = top.replace_strict(written, classes, default=None, return_dtype=classes.dtype)
     if len(sets) > 1 or len(written) < 2:
-        return ScoredLabels(top, scores.list.max(), is_whole=False)
+        return ScoredLabels(top, scores.list.max(), is_whole=False, parsed=parsed)
     in_order = scores.list.gather(labels.list.eval(pl.element().arg_sort()))
     fields = [cells.score_name(str(label)) for label in classes]
-    return ScoredLabels(top, in_order.list.to_struct(fields=fields), is_whole=True)
+    return ScoredLabels(top, in_order.list.to_struct(fields=fields), is_whole=True, parsed=parsed)
 
 
 def _of_text(sample: pl.Series) -> tuple[pl.Expr, pl.Expr] | None:

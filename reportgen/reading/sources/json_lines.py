@@ -63,12 +63,12 @@ def _scan_keys(file: File) -> tuple[Keys, bool]:
 
     Parsing each line in Python is slow, so a pattern passes over those that hold nothing new.
     """
-    keys, is_lax = Keys(), False
+    keys, is_lax, pattern = Keys(), False, None
     with file.open() as stream:
         size = BLOCK // 16
         while block := stream.read(size) + stream.readline():
             size, lines = BLOCK, block.removeprefix(BOM_UTF8).splitlines
-            if pattern := _pattern_of_lines(keys):
+            if pattern:
                 if _fit([block], pattern).item():
                     continue
                 every = lines()
@@ -81,6 +81,7 @@ def _scan_keys(file: File) -> tuple[Keys, bool]:
             if {*map(type, records)} - {dict}:
                 raise ValueError("a line is not a JSON object")
             keys.add(records)
+            pattern = _pattern_of_lines(keys)
     return keys, is_lax
 
 

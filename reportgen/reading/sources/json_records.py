@@ -1,14 +1,20 @@
 """Read JSON documents."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, islice
+from operator import itemgetter
 from typing import Any
+
+import msgspec
 
 from reportgen.copying import replace
 from reportgen.errors import InputError, listing
 from reportgen.message import message
 from reportgen.options import Options
 from reportgen.reading.columns import names
+from reportgen.reading.sources.alike_records import NOT_DECODED, alike_records
 from reportgen.reading.sources.file import File
 from reportgen.reading.sources.json_lines import open_lines, parse_json
 from reportgen.reading.sources.memory import table_of_columns, table_of_records
@@ -18,14 +24,35 @@ from reportgen.reading.table import Table
 def open_json(file: File, options: Options, *, is_part: bool = False) -> Table:
     if _is_one_record_a_line(file):
         return open_lines(file, options)
-    with file.text() as text:
-        document = parse_json(file, text.read())
+    content = file.read().removeprefix(BOM_UTF8)
+    if table := _of_alike_records(file.name, content, options, is_part):
+        return table
+    try:
+        document = msgspec.json.decode(content)
+    except NOT_DECODED:  # Python's own parser takes NaN, and says in which line a fault is.
+        with file.text() as text:
+            document = parse_json(file, text.read())
+    del content
     if is_part and isinstance(document, dict):
         # A part of JSON Lines may have one line, whose lists are then cells and not columns.
         plain = [key for key, value in document.items() if not isinstance(value, list | dict)]
         if any(map(names.as_actual, plain)) or options.actual in plain:
             document = [document]
     return table_of_document(file.name, document, options)
+
+
+def _of_alike_records(name: str, content: bytes, options: Options, is_part: bool) -> Table | None:
+    """Read quickly a list of records that is the document, or the only list under its keys."""
+    if is_part or not content[:256].lstrip().startswith(b"{"):
+        return alike_records(name, content, options)
+    with suppress(*NOT_DECODED):
+        members = msgspec.json.decode(content, type=dict[str, msgspec.Raw])
+        lists = [key for key, text in members.items() if memoryview(text)[:1] == b"["]
+        if len(lists) == 1 and (table := alike_records(name, members.pop(lists[0]), options)):
+            for text in members.values():
+                msgspec.json.decode(text)  # So far it was only passed over.
+            return _under(lists[0], table)
+    return None
 
 
 def _is_one_record_a_line(file: File) -> bool:
@@ -88,15 +115,19 @@ def _table_of_objects(
     if _roles_among(islice(first, 200)) > _roles_among(islice(objects, 200)):
         is_record = not all(isinstance(value, list) for value in first.values())
         return _table_of_records(name, list(objects.values()), options) if is_record else None
-    index = list(dict.fromkeys(chain.from_iterable(objects.values())))
-    columns = {key: list(map(column.get, index)) for key, column in objects.items()}
+    index = list(first)
+    if all(list(column) == index for column in objects.values()):
+        columns = {key: list(column.values()) for key, column in objects.items()}
+    else:
+        index = list(dict.fromkeys(chain.from_iterable(objects.values())))
+        columns = {key: list(map(column.get, index)) for key, column in objects.items()}
     return table_of_columns(name, columns) if len(columns) > 1 else None
 
 
 def _are_records(key: str, values: list[Any]) -> bool:
     if not isinstance(values[0], dict):
         return False
-    return not names.role_of(key) or all(isinstance(each, dict) for each in values)
+    return not names.role_of(key) or {*map(type, values)} == {dict}
 
 
 def _roles_among(keys: Iterable[str]) -> int:
@@ -110,8 +141,8 @@ def _under(key: str, table: Table) -> Table:
 def _table_of_rows(name: str, header: Sequence[Any], rows: list[Any]) -> Table:
     if {*map(type, rows)} != {list} or {*map(len, rows)} != {len(header)}:
         raise InputError(f"The rows in {name!r} do not all have {len(header)} values.")
-    columns = zip(map(str, header), zip(*rows, strict=True), strict=True)
-    return table_of_columns(name, dict(columns))
+    columns = {str(key): list(map(itemgetter(at), rows)) for at, key in enumerate(header)}
+    return table_of_columns(name, columns)
 
 
 def _table_of_records(name: str, records: list[Any], options: Options) -> Table:

@@ -1,8 +1,6 @@
 """Read frames and sequences passed from Python."""
 
-import json
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice, repeat
 from typing import Any
@@ -16,13 +14,13 @@ from numpy.typing import NDArray
 from reportgen.copying import replace
 from reportgen.errors import InputError
 from reportgen.options import Options
-from reportgen.reading.sources.nested import flattened
+from reportgen.reading.sources.cell_text import PLAIN_TYPES, as_text
+from reportgen.reading.sources.nested import FieldPath, flattened
 from reportgen.reading.sources.record_keys import Keys
 from reportgen.reading.sources.remote import open_remote
 from reportgen.reading.table import Table, refusing, table_of, unique_names
 
 IN_MEMORY = "data in memory"
-_PLAIN_TYPES = frozenset((str, int, float, bool))
 
 
 def open_frame(data: Any, options: Options) -> Table:
@@ -69,8 +67,9 @@ def _open_rows(rows: Any, options: Options) -> Table:
     if isinstance(rows, np.ndarray) and rows.dtype.names:
         return table_of_columns(IN_MEMORY, {name: rows[name] for name in rows.dtype.names})
     if len(rows) and isinstance(rows[0], Mapping):
-        records = [dict(each) if isinstance(each, Mapping) else each for each in rows]
-        return table_of_records(IN_MEMORY, records, options)
+        if {*map(type, rows)} != {dict}:
+            rows = [dict(each) if isinstance(each, Mapping) else each for each in rows]
+        return table_of_records(IN_MEMORY, list(rows), options)
     grid = np.asarray(rows, object)
     if grid.ndim != 2:
         raise InputError("A single sequence is no table. Pass sequences as actual= and predicted=.")
@@ -84,14 +83,24 @@ def table_of_records(name: str, records: list[Any], options: Options) -> Table:
         raise InputError(f"Item {number} of {name!r} is not a record with keys and values.")
     keys = Keys()
     keys.add(records)
+
+    def cells(path: FieldPath, count: int | None) -> list[Any]:
+        found = list(map(dict.get, islice(records, count), repeat(path[0])))
+        for key in path[1:]:
+            found = [each.get(key) if each else None for each in found]
+        return found
+
+    return table_of_fields(name, keys, cells, options)
+
+
+def table_of_fields(
+    name: str, keys: Keys, cells: Callable[[FieldPath, int | None], list[Any]], options: Options
+) -> Table:
+    """Make a table of records. `cells` gives what they hold at a path, or the first so many."""
     paths, choices = keys.columns(options)
 
     def values(column: str, count: int | None) -> pl.Series:
-        top, *inner = paths[column]
-        found = list(map(dict.get, islice(records, count), repeat(top)))
-        for key in inner:
-            found = [each.get(key) if isinstance(each, dict) else None for each in found]
-        return series_of(column, found)
+        return series_of(column, cells(paths[column], count))
 
     return replace(Table.of_values(name, tuple(paths), values), choices=choices)
 
@@ -182,7 +191,7 @@ def _series_of_objects(name: str, values: Sequence[Any]) -> pl.Series:
     if kinds <= {int, float} and float in kinds:
         if int not in kinds or all(abs(each) <= 2**53 for each in values if type(each) is int):
             return pl.Series(name, values, pl.Float64).fill_nan(None)
-    elif len(kinds) <= 1 and kinds <= _PLAIN_TYPES:
+    elif len(kinds) <= 1 and kinds <= PLAIN_TYPES:
         try:
             return pl.Series(name, values, pl.String if kinds <= {str} else None)
         except (OverflowError, TypeError, UnicodeError):
@@ -191,34 +200,10 @@ def _series_of_objects(name: str, values: Sequence[Any]) -> pl.Series:
         len(kinds) == 1 and issubclass(next(iter(kinds)), np.number)
     ):
         try:
-            array = np.array(values)
+            # Lists of words or of objects show in the first, and NumPy would copy them all.
+            array = np.array(values if np.array(values[:1]).dtype.kind in "biuf" else [])
             if array.dtype.kind in "iuf" and array.ndim <= 2 and array.size:
                 return _series_of_array(name, array)
         except ValueError:
             pass  # Lists of different lengths.
-    return pl.Series(name, list(map(_text_of, values)), pl.String)
-
-
-def _text_of(value: Any) -> str | None:
-    """Return as text a value among others of another type, which Polars would coerce or refuse."""
-    if value is None or (isinstance(value, float | np.floating) and math.isnan(value)):
-        return None
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    if isinstance(value, bool):
-        return str(value).lower()  # As Polars spells it.
-    if isinstance(value, Mapping | list | tuple | set | frozenset | np.ndarray):
-        value = json.dumps(_as_json(value), ensure_ascii=False, default=str)
-    return str(value).encode(errors="replace").decode()
-
-
-def _as_json(value: Any) -> Any:
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if type(value) is list and {*map(type, value)} <= _PLAIN_TYPES:
-        return value
-    if isinstance(value, Mapping):
-        return {str(key): _as_json(each) for key, each in value.items()}
-    if isinstance(value, list | tuple | set | frozenset):
-        return list(map(_as_json, value))
-    return value
+    return as_text(name, values)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 from msgspec import Struct, field
@@ -16,6 +16,7 @@ from reportgen.reading.sources.required_columns import is_needed
 MOST_FIELDS = 1_024
 _DEEPEST = 4
 _RARE = 0.05
+_FEW_KEYS = 8  # For so many, a pass for each key is quicker than a loop over the records.
 
 
 class Keys(Struct):
@@ -57,8 +58,11 @@ class Keys(Struct):
             if key not in self.objects and not isinstance(value, dict | None)
         )
         unsettled = self.counts.keys() - self.whole
+        if len(unsettled) <= _FEW_KEYS:
+            ordered = filter(unsettled.__contains__, self.counts)
+            return {key: list(map(dict.get, records, repeat(key))) for key in ordered}
         values: dict[Any, list[Any]] = {}
-        for record in records if unsettled else ():
+        for record in records:
             for key in record.keys() & unsettled:
                 values.setdefault(key, []).append(record[key])
         return values
