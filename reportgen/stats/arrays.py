@@ -27,6 +27,13 @@ def divide(top: ArrayLike, bottom: ArrayLike, otherwise: float = np.nan) -> Floa
     return quotient
 
 
+def run_starts(ordered: Floats) -> Ints:
+    """Return where each run of equal values starts."""
+    is_first = np.ones(len(ordered), np.bool_)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
+    return np.flatnonzero(is_first)
+
+
 def effective_size(weight: float, squared_weight: float) -> float:
     """Return Kish's effective sample size, from summed weights and summed squared weights."""
     return weight**2 / squared_weight if weight else 0.0

@@ -90,8 +90,8 @@ def of_each_score_metric(
 def measure_class_scores(scores: Scores, settings: Settings) -> dict[int, dict[str, Estimate]]:
     return {
         index: {
-            "roc_auc": roc_auc([ranking], settings),
-            "average_precision": average_precision([ranking], settings),
+            "roc_auc": roc_auc(ranking, settings),
+            "average_precision": average_precision(ranking, settings),
         }
         for index, ranking in scores.rankings.items()
     }

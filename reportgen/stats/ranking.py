@@ -15,8 +15,9 @@ from msgspec import Struct
 from numpy.typing import ArrayLike
 
 from reportgen.copying import replace
-from reportgen.stats.arrays import Bools, Floats, Ints
+from reportgen.stats.arrays import Bools, Floats, Ints, run_starts
 from reportgen.stats.threads import in_threads
+from reportgen.stats.whole_rows import WholeRows, whole_rows
 
 T = TypeVar("T")
 _BLOCK = 2**15
@@ -104,6 +105,10 @@ class Ranking:
         """Count the distinct scores that are at least the threshold."""
         return len(self.score) - bisect_left(self.score[::-1], threshold)
 
+    def places(self, score: Floats) -> Ints:
+        """Return the index of each score's group. A merged group has the lowest of its scores."""
+        return np.searchsorted(-self.score, -score).clip(max=len(self.score) - 1)
+
     def merged(self, ends: Ints) -> "Ranking":
         """Merge neighbours into groups that end at these indices, each taking its lowest score."""
         starts = np.concatenate([[0], ends[:-1] + 1])
@@ -144,7 +149,8 @@ class Scores(Struct, frozen=True, eq=False):
     with correct predictions as the positives, for more than two classes.
 
     Two things need a whole row of scores, and are ranked with every sample as a positive:
-    `true_place`, the place of the actual class from 1, and the row's `squared_error`.
+    `true_place`, the place of the actual class from 1, and the row's `squared_error`. `rows`
+    holds some whole rows, for the variance of a mean over the classes.
 
     `threshold` is the cut that made the predictions, if one did.
     """
@@ -156,6 +162,7 @@ class Scores(Struct, frozen=True, eq=False):
     true_place: Ranking | None = None
     squared_error: Ranking | None = None
     threshold: float | None = None
+    rows: WholeRows | None = None
 
 
 def rank(
@@ -173,7 +180,7 @@ def rank(
     if not counts.all():
         order = order[counts[order] > 0]
     scores, positive = scores[order], positive[order]
-    starts = _run_starts(scores)
+    starts = run_starts(scores)
     scores = scores[starts]
 
     def by_class(amounts: ArrayLike) -> tuple[Floats, Floats]:
@@ -203,19 +210,13 @@ def _rank_plain_rows(score: Floats, is_positive: Bools) -> Ranking:
 def _distinct(values: Floats) -> tuple[Floats, Floats]:
     """Return the distinct values and their counts, in half the memory of np.unique."""
     ordered = np.sort(values)
-    starts = _run_starts(ordered)
+    starts = run_starts(ordered)
     if len(starts) < len(ordered):
         ordered = ordered[starts]
     counts = np.empty(len(starts))
     np.subtract(starts[1:], starts[:-1], out=counts[:-1])
     counts[-1:] = len(values) - starts[-1:]
     return ordered, counts
-
-
-def _run_starts(ordered: Floats) -> Ints:
-    is_first = np.ones(len(ordered), np.bool_)
-    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
-    return np.flatnonzero(is_first)
 
 
 def two_class_scores(
@@ -265,6 +266,7 @@ def many_class_scores(
         ),
         true_place=rank(true_places(scores, classes), everyone, count, squared_weight),
         squared_error=squared_error,
+        rows=whole_rows(scores, classes, count if squared_weight is None else squared_weight),
     )
 
 

@@ -5,8 +5,9 @@ import pytest
 
 from reportgen.stats.clusters.design_effect import Design
 from reportgen.stats.clusters.of_counts import cell_influence
-from reportgen.stats.clusters.of_scores import influence
+from reportgen.stats.clusters.of_scores import influence, measure_scores
 from reportgen.stats.clusters.units import BY_ACTUAL, Units, gradient
+from reportgen.stats.intervals.proportion import BinomialCounts, wilson_limits
 from reportgen.stats.matrix import Outcomes
 from reportgen.stats.metrics.catalogue import CATALOGUE
 from reportgen.stats.ranking import two_class_scores
@@ -51,7 +52,37 @@ def test_risk_metrics_match_svyratio_and_svyglm(id, error):
 def test_copies_have_their_number_as_design_effect(copies, errors):
     cluster = np.repeat(np.arange(40), copies)
     design = Design(cluster, 0 * cluster, None, None)
-    assert design.effect(1.0 * (cluster < errors), Settings()) == pytest.approx(copies)
+    spread = design.spread(1.0 * (cluster < errors))
+    assert spread.design_effect(Settings()) == pytest.approx(copies)
+    assert spread.effect_on_limits(Settings()) == pytest.approx(copies)
+
+
+def test_few_errors_in_unequal_clusters_keep_their_coverage():
+    """The plain design effect holds the truth 89% of the time here."""
+    random, held = np.random.default_rng(0), 0
+    for _ in range(600):
+        size, is_right = np.ceil(random.lognormal(1.8, 1, 100)), random.random(100) < 0.96
+        design = Design(np.arange(100), np.zeros(100), size, None)
+        effect = design.spread(1.0 * is_right).effect_on_limits(Settings())
+        counts = BinomialCounts(size @ is_right / effect, size @ ~is_right / effect)
+        low, high = wilson_limits(counts, Settings().z)
+        held += low <= 0.96 <= high
+    assert held / 600 > 0.94
+
+
+def test_a_high_auc_from_few_clusters_has_a_longer_lower_reach():
+    random = np.random.default_rng(0)
+    actual = random.integers(2, size=2000)
+    score = random.standard_normal(2000) - 2.4 * actual
+    ranked = two_class_scores(score, actual == 0, probabilities=False)
+    alone, clustered = (
+        measure_scores(ranked, scored(np.arange(2000) // size, actual, score), Settings())[
+            "roc_auc"
+        ]
+        for size in (1, 20)
+    )
+    assert alone.value - alone.low == pytest.approx(alone.high - alone.value)
+    assert clustered.value - clustered.low > 1.1 * (clustered.high - clustered.value)
 
 
 @pytest.mark.parametrize("term", [f1, specificity])

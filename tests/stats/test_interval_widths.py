@@ -26,7 +26,7 @@ from reportgen.stats.measure import measure_matrix, measure_scores
 from reportgen.stats.paired.differences import differences
 from reportgen.stats.paired.joint import PairedScores
 from reportgen.stats.paired.scores import score_differences
-from reportgen.stats.ranking import two_class_scores
+from reportgen.stats.ranking import many_class_scores, two_class_scores
 from reportgen.stats.settings import Settings
 from reportgen.task import Task
 from tests.stats import cluster_samples, risk_references
@@ -98,6 +98,19 @@ def of_scores(id, metric):
     return ours[id], bootstrap(metric, is_positive, score)
 
 
+def of_class_scores(id, metric):
+    """Measure a mean over three classes, where each sample has one of a few rows of scores."""
+    random = np.random.default_rng(0)
+    table, row = random.dirichlet([4, 4, 4], 10), random.integers(10, size=SAMPLES)
+    actual = random.multinomial(1, table[row]).argmax(axis=1)
+
+    def macro(actual, row, sample_weight):
+        return metric(np.eye(3)[actual], table[row], sample_weight=sample_weight)
+
+    ours = measure_scores(many_class_scores(table[row], actual, probabilities=True), SETTINGS)
+    return ours[id], bootstrap(macro, actual, row)
+
+
 def of_paired_scores(id, metric):
     rows = scores(levels=3)
     return score_differences(PairedScores(*rows), SETTINGS)[id], bootstrap(metric, *rows)
@@ -144,7 +157,7 @@ def newcombe():
 def koopman():
     """The limits are from riskscoreci in R's PropCIs."""
     yield of_counts("positive_likelihood_ratio", ARTERIES), (2.30320801, 3.29295956)
-    yield of_counts("negative_likelihood_ratio", [[1, 3], [1, 9]]), (0.329192941, 1.382180121)
+    yield of_counts("negative_likelihood_ratio", [[5, 15], [2, 28]]), (0.56460003, 1.01652614)
 
 
 @check("gart")
@@ -202,7 +215,7 @@ def delong():
 
 @check("delong_beta")
 def delong_beta():
-    """This method serves small samples, so the reference resamples in full, with BCa limits."""
+    """For one class it serves small samples, so the reference resamples in full, by BCa."""
     positives = stats.norm.ppf((np.arange(29) + 0.5) / 29, loc=0.5)
     negatives = stats.norm.ppf((np.arange(60) + 0.5) / 60)
 
@@ -213,11 +226,13 @@ def delong_beta():
     ranked = two_class_scores([*positives, *negatives], np.arange(89) < 29, probabilities=False)
     reference = stats.bootstrap((positives, negatives), auc, rng=0)
     yield measure_scores(ranked, SETTINGS)["roc_auc"], reference.confidence_interval
+    yield of_class_scores("roc_auc", metrics.roc_auc_score)
 
 
 @check("beta")
 def beta():
     yield of_scores("average_precision", metrics.average_precision_score)
+    yield of_class_scores("average_precision", metrics.average_precision_score)
     yield of_scores("log_loss", metrics.log_loss)
     yield of_scores("brier", metrics.brier_score_loss)
 

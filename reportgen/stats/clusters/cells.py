@@ -103,9 +103,7 @@ class ClusterScores(Struct, frozen=True, eq=False, dict=True):
         with _PLACING:
             if ranking not in self._places:
                 self._places.clear()
-                # A merged group has the lowest of its scores.
-                places = np.searchsorted(-ranking.score, -score)
-                self._places[ranking] = places.clip(max=len(ranking.score) - 1)
+                self._places[ranking] = ranking.places(score)
             return self._places[ranking]
 
     @cached_property

@@ -47,9 +47,23 @@ class Spread(NamedTuple):
         # A handful of errors cannot show that errors do not come in clusters.
         effect = effect + np.maximum(self.ceiling - effect, 0) / (1 + self.samples) ** 2
         effect = effect * self._t_over_z(settings) ** 2
+        return np.asarray(np.maximum(np.minimum(effect, self._most), seen).round(6))
+
+    def effect_on_limits(self, settings: Settings) -> Floats:
+        """Return the design effect for one model's interval.
+
+        Where the large clusters happen to hold no errors, both the metric and its design effect
+        look too good. So the part above 1 has only as many degrees of freedom as effective errors.
+        """
+        seen = np.maximum(divide(self.between, self.independent, 1), 1)
+        widening = _fisher_t_over_z(np.maximum(self.samples / seen, 1), settings)
+        effect = np.minimum(1 + (seen - 1) * widening**2, self._most)
+        return np.asarray(np.maximum(self.design_effect(settings), effect.round(6)))
+
+    @property
+    def _most(self) -> Floats:
         # Unequal sizes skew the estimate, so that Kish's size alone would cover too seldom.
-        most = self.ceiling * np.sqrt(divide(self.clusters, self.large_clusters, 1))
-        return np.asarray(np.maximum(np.minimum(effect, most), seen).round(6))
+        return np.asarray(self.ceiling * np.sqrt(divide(self.clusters, self.large_clusters, 1)))
 
     def widening(self, settings: Settings) -> float:
         """Return the factor for a normal interval, which needs t even for identical samples."""
@@ -75,11 +89,16 @@ class Spread(NamedTuple):
 def t_over_z(freedom: Floats, settings: Settings) -> Floats:
     """Return how much wider Student's interval is than the normal one."""
     if np.all(freedom > _MUCH_FREEDOM):
-        # Fisher's expansion is right to nine places here, and saves loading SciPy.
-        square, inverse = settings.z**2, 1 / freedom
-        second = (5 * square**2 + 16 * square + 3) / 96
-        return np.asarray(1 + inverse * ((square + 1) / 4 + inverse * second))
+        # The expansion is right to nine places here, and saves loading SciPy.
+        return _fisher_t_over_z(freedom, settings)
     return np.asarray(-scipy_special().stdtrit(freedom, settings.alpha / 2) / settings.z)
+
+
+def _fisher_t_over_z(freedom: Floats, settings: Settings) -> Floats:
+    """Approximate `t_over_z` by Fisher's expansion, which at 95% is 4% short on 3 degrees."""
+    square, inverse = settings.z**2, 1 / freedom
+    second = (5 * square**2 + 16 * square + 3) / 96
+    return np.asarray(1 + inverse * ((square + 1) / 4 + inverse * second))
 
 
 def grouped(key: Ints) -> tuple[Ints, Ints]:

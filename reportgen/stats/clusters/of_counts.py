@@ -111,7 +111,7 @@ def estimate_rows(
     @cache
     def column(id: str) -> Sequence[Estimates]:
         spread = moments.spread(partial(evaluate, by_id[id]), squares, _like_samples(by_id[id]))
-        scaled = Outcomes(*squares * spread.design_effect(settings))
+        scaled = Outcomes(*squares * spread.effect_on_limits(settings))
         return CountMetricTable([by_id[id]], counts, scaled, settings).rows()
 
     def estimate(row: int, id: str) -> Estimate:
@@ -139,7 +139,7 @@ def _of_matrix(
     id: str,
 ) -> Estimate:
     def given(influence: Floats) -> Estimate:
-        table = deflated(matrix, cells.design.effect(influence, settings))
+        table = deflated(matrix, cells.design.spread(influence).effect_on_limits(settings))
         return measure.measure_matrix(table, Task.MULTICLASS, replace(settings, only=id))[id]
 
     if metrics[id].share == "largest class":

@@ -15,7 +15,7 @@ from reportgen.stats.clusters.design_effect import marked, without_interval
 from reportgen.stats.clusters.units import BY_ACTUAL, Units
 from reportgen.stats.curves import Reliability
 from reportgen.stats.estimate import Estimate
-from reportgen.stats.intervals.methods import DESIGN_EFFECT, KORN_GRAUBARD, OBUCHOWSKI
+from reportgen.stats.intervals.methods import DELONG, DESIGN_EFFECT, KORN_GRAUBARD, OBUCHOWSKI
 from reportgen.stats.intervals.proportion import BinomialCounts, limits
 from reportgen.stats.measure import of_each_score_metric
 from reportgen.stats.metrics import calibration, discrimination, risk
@@ -38,7 +38,15 @@ def measure_scores(
         moves = None if rows is None or plain.value is None else influence(metric.id, scores, rows)
         if rows is None or moves is None:
             return without_interval(plain)
-        estimate = metric.function(_deflated(scores, rows.design.effect(moves, settings)), settings)
+        spread = rows.design.spread(moves)
+        effect = float(spread.effect_on_limits(settings))
+        deflated = _deflated(scores, effect)
+        estimate = metric.function(deflated, settings)
+        assert estimate is not None
+        if estimate.method == DELONG.id:
+            # The estimate is as skewed as its few clusters make it, whatever its effective size.
+            discount = round(max(float(spread.ceiling) / effect, 1), 4)
+            estimate = discrimination.roc_auc(deflated.rankings[0], settings, discount)
         return marked(estimate, rows.design.is_single, _METHODS.get(metric.id, DESIGN_EFFECT))
 
     return of_each_score_metric(measure, scores, settings)
@@ -68,7 +76,9 @@ def reliability(
     moments = Units.of(size, design.cluster, bin_of, side, design.count, totals).moments
     squares = sums(side * size + bin_of, design.squared_weight, 4 * size).reshape(4, size)
     spread = moments.spread(lambda each: divide(each.tp, each.tp + each.fn), squares, BY_ACTUAL[:1])
-    counts = BinomialCounts.of(*moments.counts[:2], *squares[:2] * spread.design_effect(settings))
+    counts = BinomialCounts.of(
+        *moments.counts[:2], *squares[:2] * spread.effect_on_limits(settings)
+    )
     low, high = limits(counts, settings)
     return replace(plain, low=low, high=high)
 

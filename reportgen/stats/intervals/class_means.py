@@ -17,7 +17,7 @@ from reportgen.stats.metrics.of_counts import COUNT_METRICS_BY_ID
 from reportgen.stats.metrics.of_matrix import MatrixMetric
 from reportgen.stats.settings import Settings
 
-_RARE = 5
+RARE = 5
 
 
 def bounded_means(
@@ -33,7 +33,7 @@ def bounded_means(
         divide(actual**2, squared.tp + squared.fn, 0),
         divide(predicted**2, squared.tp + squared.fp, 0),
     )
-    occurs, is_rare = actual + predicted > 0, fewest < _RARE - 1e-9
+    occurs, is_rare = actual + predicted > 0, fewest < RARE - 1e-9
     if not (occurs & is_rare).any():
         return estimates
     means = {metric.id: metric.mean_of for metric in metrics if metric.mean_of}

@@ -33,7 +33,9 @@ class SamplingError(Struct, frozen=True):
     """A sampling error describes how an estimate varies from one test set to another.
 
     `down` and `up` are the pseudo-observations for the two limits. `bias` is how much too high the
-    estimate tends to be. `unknown` is how much its undefined terms, counted as 0, could add.
+    estimate tends to be, which moves only the limit on that side. `least_bias` is the part that is
+    sure enough to lower the upper limit too. `unknown` is how much the estimate's undefined terms,
+    counted as 0, could add.
     """
 
     variance: float
@@ -41,6 +43,7 @@ class SamplingError(Struct, frozen=True):
     up: PseudoObservation
     bias: float = 0.0
     unknown: float = 0.0
+    least_bias: float = 0.0
 
 
 def beta_interval(
@@ -69,6 +72,8 @@ def beta_interval(
 
     below, above = max(value - least, 0), max(most - value, 0)
     low = least + reach(below, above, sampling_error.bias, sampling_error.down)
+    shift = min(sampling_error.least_bias, below)
+    below, above = below - shift, above + shift
     high = most - reach(
         above, below, max(-sampling_error.bias, sampling_error.unknown), sampling_error.up
     )

@@ -21,7 +21,8 @@ Loss = Callable[[Floats], Floats]
 BINS = 10
 # As in scikit-learn, a probability of 0 for the actual class costs much but not everything.
 _LEAST_PROBABILITY = float(np.finfo(np.float64).eps)
-_UNSEEN_LOG_LOSS_WEIGHT = 0.5
+# An upper limit allows for this share of a bad sample, as a mid-p limit does.
+_UNSEEN_WEIGHT = 0.5
 # The share of its standard error that a bin with no gap takes off the upper limit. More would lose
 # coverage where every bin is off by about two standard errors.
 _NOISE_SHARE = 0.4
@@ -52,13 +53,11 @@ class _Mean(Struct, frozen=True):
     variance: float
     samples: float
 
-    def estimate(
-        self, unseen: float, most: float, settings: Settings, weight: float = 1
-    ) -> Estimate:
-        """`unseen` is the loss of a bad case that the data may lack, counted with `weight`."""
+    def estimate(self, unseen: float, most: float, settings: Settings) -> Estimate:
+        """`unseen` is the loss of a bad case that the data may lack."""
         down = PseudoObservation.of(-self.value / (self.samples + 1))
         up = PseudoObservation.of(max(unseen - self.value, self.value) / (self.samples + 1))
-        error = SamplingError(self.variance, down, up.weighted(weight))
+        error = SamplingError(self.variance, down, up.weighted(_UNSEEN_WEIGHT))
         return beta_interval(self.value, error, settings.z, BETA, (0.0, most))
 
 
@@ -86,7 +85,7 @@ def log_loss(scores: Scores, settings: Settings) -> Estimate:
     if mean is None:
         return _NO_SAMPLES
     most = -math.log(_LEAST_PROBABILITY)
-    return mean.estimate(unseen_log_loss(mean.samples), most, settings, _UNSEEN_LOG_LOSS_WEIGHT)
+    return mean.estimate(unseen_log_loss(mean.samples), most, settings)
 
 
 def brier(scores: Scores, settings: Settings) -> Estimate:

@@ -1,4 +1,4 @@
-"""Estimate ROC AUC and average precision, for one class or as a macro average."""
+"""Estimate ROC AUC and average precision, for one class, and average them over several."""
 
 import math
 from collections.abc import Callable, Collection, Iterable
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from reportgen.stats.arrays import Floats, divide, effective_size
+from reportgen.stats.arrays import Bools, Floats, divide, effective_size
 from reportgen.stats.estimate import Estimate
 from reportgen.stats.intervals.from_variance import (
     PseudoObservation,
@@ -141,56 +141,54 @@ def _variances(ranking: Ranking, influence: Influence) -> tuple[float, float]:
     )
 
 
-def delong_holds(ranking: Ranking, area: AreaUnderCurve) -> bool:
-    rarer = min(samples(ranking))
+def _delong_holds(rarer: float, area: AreaUnderCurve) -> bool:
     either_way = rarer * min(area.value, 1 - area.value)
     return rarer >= _DELONG_SAMPLES and either_way >= _DELONG_EITHER_WAY and any(area.variances)
 
 
-def roc_auc(rankings: Iterable[Ranking], settings: Settings) -> Estimate:
-    match list(rankings):
-        case [ranking] if not why_unranked(ranking):
-            area = auc_area(ranking)
-            is_asked = settings.is_classic and any(area.variances) and not area.single_sample
-            if not (is_asked or delong_holds(ranking, area)):
-                return mean_area([area], DELONG_BETA, settings)
-            error = math.sqrt(sum(area.variances))
-            return normal_interval(area.value, error, settings.z, DELONG, SHARE)
-        case several:
-            return _macro(several, auc_area, DELONG_BETA, settings)
+def roc_auc(ranking: Ranking, settings: Settings, discount: float = 1) -> Estimate:
+    """Estimate one class's AUC. In the choice of method, `discount` samples count as one."""
+    if reason := why_unranked(ranking):
+        return Estimate(None, reason=reason)
+    area = auc_area(ranking)
+    is_asked = settings.is_classic and any(area.variances) and not area.single_sample
+    if not (is_asked or _delong_holds(min(samples(ranking)) / discount, area)):
+        return mean_area([area], DELONG_BETA, settings, sum(area.variances))
+    return normal_interval(area.value, math.sqrt(sum(area.variances)), settings.z, DELONG, SHARE)
 
 
-def average_precision(rankings: Iterable[Ranking], settings: Settings) -> Estimate:
-    return _macro(list(rankings), precision_area, BETA, settings)
+def average_precision(ranking: Ranking, settings: Settings) -> Estimate:
+    if reason := why_unranked(ranking):
+        return Estimate(None, reason=reason)
+    area = precision_area(ranking)
+    return mean_area([area], BETA, settings, sum(area.variances))
 
 
-def _macro(
-    rankings: list[Ranking],
-    area_of: Callable[[Ranking], AreaUnderCurve],
-    method: IntervalMethod,
-    settings: Settings,
-) -> Estimate:
-    """Average over the classes that have both positives and negatives."""
-    areas = [area_of(ranking) for ranking in rankings if not why_unranked(ranking)]
-    if areas:
-        return mean_area(areas, method, settings)
-    reason = why_unranked(rankings[0]) if len(rankings) == 1 else "only one actual class"
-    return Estimate(None, reason=reason)
+def summed_influence(
+    columns: Iterable[tuple[Ranking, Floats, Bools]], influence_of: Callable[[Ranking], Influence]
+) -> tuple[Floats, Floats]:
+    """Sum over the classes how far each row moves their areas, and the moves' squares.
+
+    A column has a class's ranking, and the rows' scores for it and whether they are of it.
+    """
+    total = squares = np.zeros(())
+    for ranking, score, is_positive in columns:
+        coarse = ranking.coarse
+        place = coarse.places(score) + len(coarse.score) * ~is_positive
+        moves = np.concatenate(influence_of(coarse))[place]
+        total, squares = total + moves, squares + moves**2
+    return total, squares
 
 
 def mean_area(
     areas: list[AreaUnderCurve],
     method: IntervalMethod,
     settings: Settings,
-    variance: float | None = None,
+    variance: float,
+    least_bias: float = 0.0,
 ) -> Estimate:
-    """Average the areas. Give the mean's `variance` where the rankings alone do not tell it."""
+    """Average the areas, given the mean's variance."""
     count = len(areas)
-    positives, negatives = np.sum([area.variances for area in areas], axis=0) / count**2
-    if variance is None:
-        # One class's positive is another's negative. The rankings do not say which, so the two
-        # standard errors add, as they would at worst.
-        variance = positives + negatives + 2 * math.sqrt(positives * negatives) * (count > 1)
     if count > 1:
         variance += lone_variance(areas)
 
@@ -203,6 +201,7 @@ def mean_area(
         strongest(area.down for area in areas),
         strongest(area.up for area in areas),
         sum(area.bias for area in areas) / count,
+        least_bias=least_bias,
     )
     value = sum(area.value for area in areas) / count
     return beta_interval(value, sampling_error, settings.z, method, SHARE)

@@ -2,7 +2,7 @@
 
 from reportgen.stats.estimate import Estimate
 from reportgen.stats.intervals.proportion import BinomialCounts, proportion
-from reportgen.stats.metrics import calibration, discrimination, risk
+from reportgen.stats.metrics import calibration, discrimination, macro_areas, risk
 from reportgen.stats.metrics.metric import RATIO, FunctionMetric
 from reportgen.stats.ranking import Ranking, Scores
 from reportgen.stats.settings import Settings
@@ -16,13 +16,15 @@ def within_top(places: Ranking, k: int) -> BinomialCounts:
 
 
 def _roc_auc(scores: Scores, settings: Settings) -> Estimate | None:
-    return discrimination.roc_auc(scores.rankings.values(), settings) if scores.rankings else None
+    if len(scores.rankings) == 1:
+        return discrimination.roc_auc(scores.rankings[0], settings)
+    return macro_areas.roc_auc(scores, settings) if scores.rankings else None
 
 
 def _average_precision(scores: Scores, settings: Settings) -> Estimate | None:
-    if not scores.rankings:
-        return None
-    return discrimination.average_precision(scores.rankings.values(), settings)
+    if len(scores.rankings) == 1:
+        return discrimination.average_precision(scores.rankings[0], settings)
+    return macro_areas.average_precision(scores, settings) if scores.rankings else None
 
 
 def _log_loss(scores: Scores, settings: Settings) -> Estimate | None:

@@ -83,14 +83,8 @@ class RankedLabels:
         """Sum over the labels how far each of these rows moves the mean, and the moves' squares."""
         assert self.by_unit is not None
         table, areas = self.by_unit[rows], self.areas(id)
-        total, squares = np.zeros((2, len(table)))
-        for index in areas:
-            ranking = self.rankings[index].coarse
-            groups = len(ranking.score)
-            place = np.searchsorted(-ranking.score, -table[:, index]).clip(max=groups - 1)
-            moves = np.concatenate(_AREAS[id][1](ranking))[place + groups * ~self.has(index)[rows]]
-            total += moves
-            squares += moves**2
+        columns = ((self.rankings[at], table[:, at], self.has(at)[rows]) for at in areas)
+        total, squares = discrimination.summed_influence(columns, _AREAS[id][1])
         return total / len(areas), squares / len(areas) ** 2
 
 
@@ -138,7 +132,7 @@ def measure_class_scores(labels: RankedLabels, settings: Settings) -> dict[int, 
         ranking = labels.rankings[index]
         if sample.cluster is None:
             plain = discrimination.roc_auc if id == "roc_auc" else discrimination.average_precision
-            return plain([ranking], settings)
+            return plain(ranking, settings)
         rows = None
         if labels.by_unit is not None:
             records = 1 - labels.has(index).astype(np.int64), labels.by_unit[:, index]
