@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 
 import reportgen
+from reportgen.stats.decisions import at_prevalence
 from reportgen.stats.intervals.proportion import BinomialCounts
 from reportgen.stats.intervals.two_proportions import koopman_ratio
 from reportgen.stats.matrix import Matrix
@@ -42,6 +44,33 @@ def test_an_infinite_ratio_keeps_its_lower_limit(tmp_path, interval):
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert "24.3 – ∞" in page
     assert "Koopman (1984)" in page
+
+
+@pytest.mark.parametrize(
+    ("table", "method"),
+    [
+        ([[48, 2], [0, 100]], "koopman"),
+        ([[48, 2], [4, 96]], "koopman"),
+        ([[45, 5], [3, 97]], "region"),
+        ([[3, 47], [10, 90]], "region"),
+        ([[0, 2], [10, 90]], "region"),
+    ],
+)
+def test_koopman_gives_way_where_it_rests_on_a_few_samples(table, method):
+    matrix = Matrix.from_rows(table)
+    assert measured(matrix, Settings())["positive_likelihood_ratio"].method == method
+    assert at_prevalence(matrix, 0.01, Settings())["precision"].method == method
+
+
+def test_a_likelihood_ratio_holds_where_a_tenth_of_an_error_is_expected():
+    """Koopman's limits leave out the truth whenever there is an error, which is 12% of the time."""
+    errors = np.arange(4)
+    found = (
+        measured(Matrix.from_rows([[10 - count, count], [0, 10]]), Settings()) for count in errors
+    )
+    ratios = [each["negative_likelihood_ratio"] for each in found]
+    holds = [each.low <= 0.0125 <= each.high for each in ratios]
+    assert stats.binom.pmf(errors, 10, 0.0125) @ holds > 0.95
 
 
 def test_classic_auc_is_procs_on_a_small_sample():

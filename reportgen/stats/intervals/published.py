@@ -90,7 +90,10 @@ class PublishedIntervals(Struct, frozen=True, eq=False, dict=True):
         if self.settings.is_classic:
             low, high = log_ratio(*sides, self.settings.z)
             yield Candidate(methods.LOG_RATIO, low, high, low < high)
-        yield Candidate(methods.KOOPMAN, *koopman_ratio(*sides, self.settings.z))
+        # Only the two counts that are divided matter, and a count of 0 keeps the ratio's one limit.
+        fewer = np.minimum(sides[0].successes, sides[1].successes)
+        applies = _enough(fewer) & _enough(sides[0].size) & _enough(sides[1].size)
+        yield Candidate(methods.KOOPMAN, *koopman_ratio(*sides, self.settings.z), applies)
 
     def _odds_ratio(self) -> Iterator[Candidate]:
         sides, z = (self._share("recall"), self._share("false_positive_rate")), self.settings.z
@@ -128,5 +131,8 @@ class PublishedIntervals(Struct, frozen=True, eq=False, dict=True):
 
 def _holds(binomial: BinomialCounts) -> Bools:
     """Mark the rows where limits that rest on a normal law keep their coverage."""
-    rarer = np.minimum(*binomial)
-    return np.asarray((rarer == 0) | (rarer > _FEW + 1e-9))
+    return _enough(np.minimum(*binomial))
+
+
+def _enough(count: Floats) -> Bools:
+    return np.asarray((count == 0) | (count > _FEW + 1e-9))
