@@ -157,9 +157,6 @@ class Design:
         squares = sums(self.cluster, self.count * influence, 0) ** 2
         return 2 * max(float(divide(squares.sum() * squares.mean(), squares.var(), np.inf)) - 1, 0)
 
-    def effect(self, influence: Floats, settings: Settings) -> float:
-        return float(self.spread(influence).design_effect(settings))
-
 
 def deflated(table: Table, effect: Floats | float) -> Table:
     """Divide a table's effective sample size by a design effect, keeping its counts."""
