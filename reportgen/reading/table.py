@@ -117,9 +117,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
     def wanted(self) -> nw.Expr:
         """Tell whether a row meets `where`."""
         tests = (
-            nw.col(column).cast(nw.String).fill_null("").str.strip_chars().is_in(values)
-            for column, values in self.where.items()
-            if values
+            trimmed(nw.col(column)).is_in(values) for column, values in self.where.items() if values
         )
         return nw.all_horizontal(*tests, *self.bounds, ignore_nulls=True)
 
@@ -195,6 +193,11 @@ def refusing(
     except _READ_ERRORS + expected as error:
         cause = getattr(error, "strerror", None) or str(error).strip().partition("\n")[0]
         raise InputError(find_fault() or f"{name!r} cannot be read: {cause!r:.200}.") from error
+
+
+def trimmed(cell: nw.Expr) -> nw.Expr:
+    """Return a cell as trimmed text, which is empty for a null."""
+    return cell.cast(nw.String).fill_null("").str.strip_chars()
 
 
 def table_of(name: str, frame: pl.LazyFrame, *, columnar: bool = False) -> Table:

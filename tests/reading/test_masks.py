@@ -227,3 +227,21 @@ def test_a_pickle_is_not_loaded(tmp_path):
 def test_bad_arrays(actual, predicted, error):
     with pytest.raises(ReportgenError, match=error):
         read(actual, predicted)
+
+
+def test_each_archive_gives_its_own_model_and_the_same_truth(tmp_path):
+    paths = [tmp_path / "old.npz", tmp_path / "new.npz"]
+    for path in paths:
+        np.savez(path, actual=ACTUAL, a=PREDICTED, b=ACTUAL)
+    options = Options(predicted=("a", "b"))
+    new = reading.read_models(paths, options).tallies["new"].matrix
+    assert (new.actual == new.predicted).all()
+    np.savez(paths[1], actual=ACTUAL[::-1], b=ACTUAL[::-1])
+    with pytest.raises(ReportgenError, match="different actual masks"):
+        reading.read_models(paths, options)
+
+
+def test_one_of_two_logits_is_not_cut():
+    logits = np.eye(2)[BINARY[1]] + 5.5
+    with pytest.raises(OptionError, match="Apply softmax"):
+        read(BINARY[0], logits, threshold=0.5)

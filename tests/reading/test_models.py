@@ -94,3 +94,15 @@ def test_files_are_named_apart(write):
 )
 def test_refusals(inputs, options, said):
     assert said in refusal(inputs, using=models_of, **options)
+
+
+def test_multilabel_models_must_agree_in_their_counts(write):
+    rows = "id,actual,predicted,n\n1,a|b,a,{}\n2,a,a,3\n3,b,a,4\n"
+    paths = [write(rows.format(count), f"{count}.csv") for count in (2, 9)]
+    assert "different counts" in refusal(paths, using=models_of, id="id", count="n")
+
+
+def test_a_named_table_cannot_tune_its_own_thresholds():
+    table = {"actual": [0, 1, 0, 1], "a": [0.1, 0.9, 0.4, 0.3], "b": [0.2, 0.8, 0.1, 0.6]}
+    said = refusal({"m": table}, {"tune_on": table}, models_of, score=["a", "b"], threshold="f1")
+    assert "the very data" in said

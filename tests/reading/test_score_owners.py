@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from tests.reading.support import cells, refusal, tally_of
+from tests.reading.support import cells, refusal, scores_of_positives, tally_of, worded
 
 FRUIT = np.array(["plum", "fig", "pear"])
 RANDOM = np.random.default_rng(3)
@@ -74,3 +74,54 @@ def test_truth_and_predictions_are_asked_for_at_once():
 def test_a_list_of_classes_may_be_named_as_the_prediction(options):
     lists = {"prediction.classes": FRUIT[RANKS], "prediction.scores": RANKED}
     assert cells(tally_of(fruit(**lists), **options)) == RIGHT
+
+
+@pytest.mark.parametrize("cut", [None, 0.3])
+def test_numbered_columns_take_the_order_that_the_predictions_prove(cut):
+    names, scores, called = FRUIT, SCORES, RANKS[:, 0]
+    actual = ACTUAL
+    if cut:  # The positive class comes first, against the sorted order.
+        names, scores = np.array(["Yes", "No"]), np.c_[SCORES[:, 0], 1 - SCORES[:, 0]]
+        actual, called = np.minimum(ACTUAL, 1), (SCORES[:, 0] < cut).astype(int)
+    columns = {str(at): each for at, each in enumerate(scores.T)}
+    tally = tally_of(pl.DataFrame({"actual": names[actual], "predicted": names[called], **columns}))
+    found = scores_of_positives(tally, tally.labels.index(names[0]))
+    assert found == sorted(scores[actual == 0, 0], reverse=True)
+
+
+def test_numbered_columns_that_prove_nothing_are_left_out_with_a_way_to_use_them():
+    called = RANKS[:, 0].copy()
+    called[-1] = RANKS[-1, 1]
+    frame = fruit(predicted=FRUIT[called], **{str(at): each for at, each in enumerate(SCORES.T)})
+    tally = tally_of(frame)
+    assert tally.scores is None
+    assert "name each with --score" in worded(tally.notes)
+    named = tally_of(frame, score=["0", "1", "2"], labels=FRUIT.tolist())
+    assert scores_of_positives(named) == sorted(SCORES[ACTUAL == 0, 0], reverse=True)
+
+
+@pytest.mark.parametrize("top", [1, 2, 3])
+def test_fasttext_cells_give_the_prediction_and_its_scores(top):
+    pairs = np.char.add(np.char.add("__label__", FRUIT[RANKS]), np.char.mod(" %g", RANKED + 1e-5))
+    tally = tally_of(fruit(predicted=np.array([" ".join(row[:top]) for row in pairs])))
+    assert cells(tally) == RIGHT
+    assert tally.scores.probabilities
+    assert len(tally.scores.rankings) == (3 if top == 3 else 0)
+
+
+def test_a_sure_fasttext_prediction_is_a_probability():
+    called = ["__label__1 1.00001", "__label__0 0.75", "__label__0 1.00001"]
+    tally = tally_of(pl.DataFrame({"actual": [1, 1, 0], "predicted": called}))
+    assert scores_of_positives(tally) == [1, 0.25]
+
+
+@pytest.mark.parametrize("form", ["{} {:.2f}", "{} ({:.2f})", "{}:{:.4f}", "{}, {:.0%}"])
+def test_a_class_and_its_score_in_one_cell_are_to_be_split(form):
+    called = np.array(list(map(form.format, FRUIT[RANKS[:, 0]], RANKED[:, 0])))
+    assert "Split it into two columns" in refusal(fruit(predicted=called))
+
+
+def test_the_models_own_cut_is_asked_about_where_the_truth_is_in_another_file(tmp_path):
+    BINARY.select("actual").write_csv(truth := tmp_path / "truth.csv")
+    outputs = BINARY.select("prob", flag=pl.col("prob") > 0.2)
+    assert "cuts the score exactly" in refusal(outputs, actual_file=truth)

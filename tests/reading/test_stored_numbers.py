@@ -175,3 +175,19 @@ def test_a_marker_needs_only_its_class_named(write):
 @pytest.mark.parametrize("classes", [["0", "0.5", "1"], ["a", "b", "c"], ["0", "1", "2"]])
 def test_a_lone_score_among_many_classes_is_no_regression(classes):
     assert "regression" not in refusal(pl.DataFrame({"actual": classes, "score": [0.1, 0.4, 0.8]}))
+
+
+@pytest.mark.parametrize(
+    ("spelt", "value", "equal"),
+    [
+        (["0.000", "0.500", "1.000"], "0", 1),
+        (["0,00", "0,50", ""], "0.5", 1),
+        (["0.00e+00", "5.00e-01", "1.00e+00"], "0.5", 1),
+        (["True", "False", "true"], "1", 2),
+        (["1.10", "1.1", "1.2"], "1.1", 1),
+    ],
+)
+def test_where_matches_a_number_in_the_form_of_its_column(write, spelt, value, equal):
+    path = write("actual;predicted;x\n" + "".join(f"a;a;{x}\nb;a;{x}\n" for x in spelt))
+    assert tally_of(path, where=[f"x={value}"]).rows.used == 2 * equal
+    assert tally_of(path, where=[f"x!={value}"]).rows.used == 2 * (3 - equal)

@@ -16,7 +16,7 @@ from reportgen.options import Options
 from reportgen.reading import spelling
 from reportgen.reading.columns import cells, dates
 from reportgen.reading.columns.notation import Notation
-from reportgen.reading.table import ROW, Table
+from reportgen.reading.table import ROW, Table, trimmed
 
 _SIGNS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -39,7 +39,7 @@ class Bounds:
         self._sample = table.sample(column)
         if not cells.has_text_form(self._sample):
             raise InputError(f"The column {column!r} of {table.name!r} must hold one value a row.")
-        self._text = _as_text(nw.col(column))
+        self._text = trimmed(nw.col(column))
         self._blanks = ["", *spelling.EMPTY_SPELLINGS, "NaT", *options.missing]
 
     def test(self, sign: str, value: str, spellings: Sequence[str]) -> nw.Expr:
@@ -92,7 +92,7 @@ class Bounds:
 
     @cached_property
     def _day(self) -> nw.Expr:
-        return _as_text(dates.day_of(self._column, self._sample))
+        return trimmed(dates.day_of(self._column, self._sample))
 
     @cached_property
     def _days(self) -> dict[str, date]:
@@ -133,10 +133,6 @@ class Bounds:
         if found.is_empty():
             return None
         return found[self._column][0], table.place(None if table.remote else found[ROW][0])
-
-
-def _as_text(cell: nw.Expr) -> nw.Expr:
-    return cell.cast(nw.String).fill_null("").str.strip_chars()
 
 
 def _moment(text: str, day: date) -> datetime | None:

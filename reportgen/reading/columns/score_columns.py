@@ -66,6 +66,8 @@ def find_score_columns(
         near = [n for n in free if any(class_key(t) in classes for _, t in names.affix_readings(n))]
         affixed = _prefixed_groups(near, names.affix_readings, numbers, classes, aliases)
         groups = [group for group in affixed if _add_up(group, numbers)]
+    if not groups and predicted:
+        return _numbered(table, free, numbers, classes, predicted)
     groups = [group for group in groups if not names.is_logit(group[0])] or groups
     if len(groups) > 1:
         candidates = listing(name for group in groups for name in group)
@@ -138,6 +140,30 @@ def _named_as_classes(
             return tuple(group)
     # Features may well be numbered as the classes are.
     return () if all(map(spelling.is_number, found)) else tuple(found)
+
+
+def _numbered(
+    table: Table, free: Sequence[str], numbers: Numbers, classes: set[str], predicted: str
+) -> Found:
+    """Find probabilities in columns 0, 1, ..., as pandas names those of predict_proba."""
+    found = tuple(spelling.natural_order(filter(str.isdigit, free)))
+    if len(found) < 2 or not are_positions(found):
+        return Found()
+    are_shares = all(_are_shares(numbers(name)) for name in found) and _add_up(found, numbers)
+    if not are_shares or not any(cells.has_fractions(numbers(name)) for name in found):
+        return Found()
+    if len(found) > 2 * len(classes | _every_class(table, predicted)):
+        return Found()  # They are features, such as the shares of topics.
+    # The proof of their order needs single rows.
+    return Found(doubt=unproven_order(found)) if table.remote else Found(found)
+
+
+def unproven_order(columns: Sequence[str]) -> str:
+    return (
+        f"The columns {listing(columns, 6)} look like probabilities, but nothing proves which "
+        "class each is for. To use them, name each with --score, and list their classes in the "
+        "same order with --labels."
+    )
 
 
 def _add_up(columns: Sequence[str], numbers: Numbers) -> bool:

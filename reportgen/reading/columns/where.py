@@ -1,5 +1,6 @@
 """Keep the rows that meet --where."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
@@ -13,7 +14,9 @@ from reportgen.options import Options
 from reportgen.reading import spelling
 from reportgen.reading.columns import cells, names
 from reportgen.reading.columns.assignments import comparisons, rename_readings
-from reportgen.reading.table import Table
+from reportgen.reading.table import Table, trimmed
+
+_DECIMAL = re.compile(r"-?\d+([.,])(\d+)(?:([eE])[+-]\d+)?")
 
 
 def applies_to(table: Table, condition: str) -> bool:
@@ -35,7 +38,7 @@ def restricted(table: Table, options: Options) -> Table:
     if not options.where:
         return table
     where = {
-        column: tuple(_spellings(_before_renaming(column, values.get(column, ()), options)))
+        column: _texts(table, column, values.get(column, ()), options)
         for column in (*values, *compared)
     }
     bounds = [f"{name} {sign} {value}" for name, each in compared.items() for sign, value in each]
@@ -71,9 +74,43 @@ def _tests(
     bounds = Bounds(table, column, options)
     for sign, value in compared:
         with table.refusing():
-            yield bounds.test(
-                sign, value, list(_spellings(_before_renaming(column, [value], options)))
-            )
+            texts = _texts(table, column, [value], options) if sign == "!=" else ()
+            yield bounds.test(sign, value, texts)
+
+
+def _texts(table: Table, column: str, values: Sequence[str], options: Options) -> tuple[str, ...]:
+    """Return the texts that a cell may have if it equals one of the values."""
+    values = _before_renaming(column, values, options)
+    numbers = list(filter(spelling.is_number, values))
+    return tuple(_spellings([*values, *_in_form_of(table, column, numbers, options)]))
+
+
+def _in_form_of(table: Table, column: str, numbers: list[str], options: Options) -> list[str]:
+    """Write numbers as a column does that has only true and false, or a fixed number of decimals.
+
+    All rows must have that form, since 1.1 and 1.10 may otherwise be two versions.
+    """
+    if not numbers or table.sample(column).dtype not in (pl.String, pl.Boolean):
+        return []
+    blanks = ["", column, *spelling.EMPTY_SPELLINGS, *options.missing]
+    texts = (each.strip() for each in table.sample(column).cast(pl.String).drop_nulls())
+    first = next((each for each in texts if each not in blanks), "")
+    values = list(map(spelling.value, numbers))
+    if first.lower() in ("true", "false"):
+        form = "(?i)^(true|false)$"
+        found = [str(bool(value)) for value in values if value in (0, 1)]
+    elif parts := _DECIMAL.fullmatch(first):
+        mark, decimals, exponent = parts[1], len(parts[2]), parts[3]
+        form = rf"^-?\d+[{mark}]\d{{{decimals}}}([eE][+-]\d+)?$"
+        written = {f"{value:.{decimals}{exponent or 'f'}}": value for value in values}
+        found = [text.replace(".", mark) for text, value in written.items() if float(text) == value]
+    else:
+        return []
+    if set(found) <= _spellings(numbers):
+        return []
+    text = trimmed(nw.col(column))
+    odd = table.rows([column]).filter(~text.str.contains(form) & ~text.is_in(blanks))
+    return found if table.fetch(odd.head(1)).is_empty() else []
 
 
 def _before_renaming(column: str, values: Sequence[str], options: Options) -> list[str]:

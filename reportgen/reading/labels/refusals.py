@@ -20,6 +20,7 @@ from reportgen.reading.records import ReadingLog
 _ITEM = r"""(?:[-+]?[\d.]+(?:e[-+]?\d+)?|'[^']*'|"[^"]*"|True|False|None)"""
 _PYTHON_LIST = re.compile(rf"\[\s*(?:{_ITEM}(?:[\s,]+{_ITEM})*,?)?\s*\]")
 _PYTHON_SET = re.compile(rf"\{{{_ITEM}(, {_ITEM})*\}}|\({_ITEM},\)")
+_WITH_SCORE = re.compile(r"(.*?\S)[\s,:;=|(]+(?:[01]?\.\d+|\d+(?:\.\d+)? ?%)\)?")
 _MOST_RENAMES_SHOWN = 6
 # A class that a test set lacks by chance is rare, and so is seldom predicted.
 _COMMON_SHARE, _COMMON_COUNT = 0.05, 5
@@ -33,6 +34,8 @@ def check_labels(vocabulary: Vocabulary, options: Options, log: ReadingLog) -> N
         if len(actual.labels | each.labels) > limits.MOST_CLASSES:
             raise limits.too_many_classes(each.records.table, each.column.name)
         _refuse_lists(each, declared)
+    for predicted in vocabulary.predicted.values():
+        _refuse_attached_scores(predicted, vocabulary)
     if options.task is None and not options.matrix:
         _refuse_joined(vocabulary, [actual] if drops_strays else vocabulary.columns)
     if declared:
@@ -68,6 +71,22 @@ def _refuse_lists(each: LabelColumn, declared: set[str]) -> None:
             f"The column {each.column.name!r} holds lists, first in {each.place(*lists)}. "
             "For sets of labels, add --task multilabel. Name a list of scores "
             "with --score, and classes that only look like lists with --labels."
+        )
+
+
+def _refuse_attached_scores(predicted: LabelColumn, vocabulary: Vocabulary) -> None:
+    """Refuse a column whose cells are mostly a class followed by its score, as in `cat (0.93)`."""
+    classes = vocabulary.classes
+    if not (others := [label for label in predicted.labels - classes if len(label) < 200]):
+        return
+    keys = set(map(spelling.loose, classes))
+    matches = filter(None, map(_WITH_SCORE.fullmatch, others))
+    found = {match[0] for match in matches if spelling.loose(match[1]) in keys}
+    if found and 2 * predicted.samples_of(found) > predicted.records.total:
+        raise InputError(
+            f"The column {predicted.column.name!r} has a class and a score in one cell, as in "
+            f"{min(found)!r:.60} in {predicted.place(min(found))}. Split it into two columns, "
+            "such as 'predicted' and 'confidence'."
         )
 
 

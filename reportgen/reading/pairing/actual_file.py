@@ -5,6 +5,7 @@ from reportgen.errors import InputError
 from reportgen.message import message
 from reportgen.options import Options
 from reportgen.reading import spelling
+from reportgen.reading.checks.default_threshold import refuse_default_cut
 from reportgen.reading.checks.pooled_rows import refuse_pooling, refuse_splits
 from reportgen.reading.columns import names
 from reportgen.reading.columns.actual_finder import find_actual
@@ -53,6 +54,7 @@ def with_actual_file(
     whole = [joined(one, labelled, options) for each in found for one in unstacked(each, options)]
     for records in whole:
         refuse_lone_confidence(records, options)
+        refuse_default_cut(records, options)
     return whole
 
 

@@ -8,6 +8,7 @@ import polars as pl
 from reportgen.reading import spelling
 from reportgen.reading.columns import cells
 from reportgen.reading.columns.unassigned import UnassignedColumns, is_recoding, pair_counts
+from reportgen.reading.labels.class_order import ClassOrder
 from reportgen.reading.labels.vocabulary import LabelColumn
 from reportgen.reading.records import Codes, Records
 from reportgen.stats.arrays import Bools, Floats
@@ -38,6 +39,27 @@ def order_by_codes(records: Records, actual: LabelColumn, width: int) -> list[st
     return None
 
 
+def order_by_predictions(values: Floats, predicted: LabelColumn) -> list[str] | None:
+    """Return the class of each position, if every prediction follows from the scores that way."""
+    labels, width = tuple(sorted(predicted.labels)), values.shape[1]
+    if len(labels) != width:
+        return None
+    codes = ClassOrder(labels, None).codes(predicted).astype(np.int64)
+    values, codes = values[codes < width], codes[codes < width]
+    if width == 2:  # The model may have cut its score anywhere.
+        first, second = (values[codes == code, 1] for code in (0, 1))
+        for low, high, order in ((first, second, labels), (second, first, labels[::-1])):
+            if low.max() <= high.min() and low.min() < high.max():
+                return list(order)
+        return None
+    pairs = np.bincount(codes * width + values.argmax(axis=1), minlength=width**2)
+    places = pairs.reshape(width, width).argmax(axis=1)
+    is_highest = values[np.arange(len(codes)), places[codes]] == values.max(axis=1)
+    if len(set(places)) < width or not is_highest.all():
+        return None
+    return [labels[code] for code in np.argsort(places)]
+
+
 def are_sorted(values: Floats) -> bool:
     """Say whether many different rows all run from high to low, or all from low to high."""
     for way in (values, values[:, ::-1]):
@@ -53,6 +75,11 @@ def lead_over_chance(score: Floats, is_owner: Bools) -> float:
         return 0
     below = np.searchsorted(others, ours).sum() + np.searchsorted(others, ours, "right").sum()
     return float((below - pairs) / 2 / math.sqrt(pairs * (len(score) + 1) / 12))
+
+
+def log_interleavings(first: int, second: int) -> float:
+    """Return the log of the number of ways to interleave two groups of scores."""
+    return math.lgamma(first + second + 1) - math.lgamma(first + 1) - math.lgamma(second + 1)
 
 
 def fits_another_order(values: Floats, actual: Codes) -> bool:

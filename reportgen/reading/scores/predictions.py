@@ -19,7 +19,8 @@ from reportgen.reading.questions import Question
 from reportgen.reading.records import Codes, ReadingLog, Records
 from reportgen.reading.scores import percentages, single_score, thresholds
 from reportgen.reading.scores.binned_rankings import binned_rankings
-from reportgen.reading.scores.class_scores import ClassScores, UnusableScores, class_scores
+from reportgen.reading.scores.class_matching import matched_scores
+from reportgen.reading.scores.class_scores import ClassScores, UnusableScores
 from reportgen.reading.scores.score_meaning import SingleScore
 from reportgen.reading.scores.single_score import PositiveScore
 from reportgen.reading.scores.tuning import ChosenCut
@@ -72,7 +73,7 @@ class Predictor:
                 self.read = SingleScore(table, owner, vocabulary.actual.conventional_positive)
                 _refuse_placeholder(self.read, records)
             else:
-                self.read = class_scores(records, labels, vocabulary, self.log)
+                self.read = matched_scores(records, labels, vocabulary, self.log)
 
     @contextmanager
     def _scores_optional(self) -> Iterator[None]:

@@ -18,11 +18,11 @@ from reportgen.reading.shapes.one_item import one_item
 from reportgen.reading.shapes.parallel_lists import parallel_lists
 from reportgen.reading.shapes.replies import label_in_reply
 from reportgen.reading.shapes.rewriting import Rewrite
-from reportgen.reading.shapes.scored_labels import scored_labels
+from reportgen.reading.shapes.scored_labels import FASTTEXT_CELL, scored_labels
 from reportgen.reading.table import Table, unique_names
 
 _MOST_INSPECTED = 8  # More columns of one role are a score or a flag for each class.
-_WRAPPER = r"^\s*(?:[\[({]|b['\"]|[\w.]+\()"
+_WRAPPER = r"^\s*(?:[\[({]|b['\"]|[\w.]+\()|" + FASTTEXT_CELL
 
 
 def in_plain_columns(table: Table, options: Options) -> Table:

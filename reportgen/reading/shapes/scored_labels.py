@@ -25,6 +25,8 @@ _LABEL, _SCORE = (
 )
 _PAIR = rf"\{{\s*(?:{_LABEL}\s*,\s*{_SCORE}|{_SCORE}\s*,\s*{_LABEL})\s*\}}"
 _CELL = rf"^(?:array\()?[\[\s]*(?:{_PAIR}[,\s]*)+[\]\s]*(?:,\s*dtype=object\))?$"
+_FASTTEXT_LABEL, _FASTTEXT_SCORE = r"__label__\S+", r"[ \t]\d[\d.e+-]*"
+FASTTEXT_CELL = rf"^\s*(?:{_FASTTEXT_LABEL}{_FASTTEXT_SCORE}\s*)+$"
 
 
 class ScoredLabels(Struct, frozen=True):
@@ -43,14 +45,15 @@ class ScoredLabels(Struct, frozen=True):
 def scored_labels(table: Table, name: str) -> ScoredLabels | None:
     """Read a column whose first rows hold labels with their scores, in any order."""
     sample, column = table.sample(name), pl.col(name)
-    if (lists := _of_text(sample) or _of_structs(sample)) is None:
+    fasttext = _of_fasttext(sample)
+    if (lists := fasttext or _of_text(sample) or _of_structs(sample)) is None:
         return None
     labels, scores = lists
     is_text = sample.dtype == pl.String
     is_odd = pl.lit(False)
     if is_text:
         is_filled = cells.is_filled(column) & ~is_header(name, sample) & (column != "[]")
-        is_odd = is_filled & ~column.str.contains(_CELL)
+        is_odd = is_filled & ~column.str.contains(FASTTEXT_CELL if fasttext else _CELL)
     return confirmed(table, [name], labels, scores, is_odd, is_text)
 
 
@@ -103,6 +106,17 @@ def _of_text(sample: pl.Series) -> tuple[pl.Expr, pl.Expr] | None:
         for key in (_LABEL, _SCORE)
     )
     return labels, scores.list.eval(pl.element().str.strip_chars("'\"").cast(float, strict=False))
+
+
+def _of_fasttext(sample: pl.Series) -> tuple[pl.Expr, pl.Expr] | None:
+    """Read `__label__joy 0.6 __label__fear 0.3`, as fastText's predict-prob prints it."""
+    if sample.dtype != pl.String or not sample.str.contains(FASTTEXT_CELL).any():
+        return None
+    column = pl.col(sample.name)
+    # fastText adds 0.00001 to every probability, so a sure one is over 1.
+    score = pl.element().str.strip_chars().cast(float, strict=False).clip(upper_bound=1)
+    scores = column.str.extract_all(_FASTTEXT_SCORE).list.eval(score)
+    return column.str.extract_all(_FASTTEXT_LABEL), scores
 
 
 def _value_of(entry: pl.Expr) -> pl.Expr:

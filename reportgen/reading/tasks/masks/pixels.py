@@ -58,6 +58,11 @@ def predicted_codes(
             return Decided(mask.argmax(axes[0]), channels=channels)
         if channels > 2:
             raise OptionError(f"--threshold needs two classes, but {called} scores {channels}.")
+        if mask.min() < 0 or mask.max() > 1:  # Either logit alone says nothing.
+            raise OptionError(
+                f"{called} has two scores a pixel, which are no probabilities for --threshold to "
+                "cut. Apply softmax, or leave --threshold out to take the higher one."
+            )
         mask = mask.take(1, axes[0])
     if threshold is None and not _is_whole(mask):
         if mask.min() < 0 or mask.max() > 1:

@@ -137,6 +137,21 @@ def _member(file: File, members: Sequence[str], role: str, key: str | None) -> s
     return by_key[fitting[0]]
 
 
+def require_same_truth(truth: Stack, other: Any, key: str | None) -> None:
+    """Refuse a later model's .npz file if it has actual masks of its own, and they differ."""
+    if not (isinstance(other, str | os.PathLike) and str(other).endswith(".npz")):
+        return
+    arrays = [member.removesuffix(".npy") for member in members_of(File.at(Path(other))) or ()]
+    if len(arrays) < 2 or not (key in arrays if key else any(map(names.as_actual, arrays))):
+        return
+    own, every = open_stack(other, "actual", key), range(truth.count)
+    if own.count != truth.count or not all(map(np.array_equal, truth.read(every), own.read(every))):
+        raise InputError(
+            f"{truth.name!r} and {own.name!r} have different actual masks. Both must hold the same "
+            "images, in one order."
+        )
+
+
 def key_of(member: str) -> str:
     """Return a mask's path without its extension."""
     return member.rpartition(".")[0]

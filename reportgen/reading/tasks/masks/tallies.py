@@ -11,12 +11,13 @@ from reportgen.errors import InputError, OptionError
 from reportgen.message import Message, message
 from reportgen.options import Options, flag_of
 from reportgen.provenance import Rows, Source
+from reportgen.reading import several_models
 from reportgen.reading.sources.file import start_digest
 from reportgen.reading.tasks.inputs import Input
 from reportgen.reading.tasks.masks.classes import Classes, find_classes, void_codes
 from reportgen.reading.tasks.masks.counting import Cells, count_cells
 from reportgen.reading.tasks.masks.images import INDEX, image_rows
-from reportgen.reading.tasks.masks.stacks import Stack, open_stack, paired
+from reportgen.reading.tasks.masks.stacks import Stack, open_stack, paired, require_same_truth
 from reportgen.reading.tasks.unit_rows import unit_fields
 from reportgen.stats.arrays import Floats, sums
 from reportgen.stats.clusters.units import Units
@@ -32,6 +33,9 @@ def read_masks(inputs: Mapping[str, Input], compare: bool) -> UnitModels:
     _refuse_options(given)
     void = list(void_codes(given.options))
     truth = _truth(given)
+    if not (given.options.actual_file or "actual" in given.arrays):
+        for later in list(inputs.values())[1:]:
+            require_same_truth(truth, later.data, given.options.actual)
     stacks = {name: paired(truth, each) for name, each in _models(inputs, compare).items()}
     rows, options = image_rows(given, truth, next(iter(stacks.values())))
     true_source, *sources = map(_start_source, (truth, *stacks.values()))
@@ -117,7 +121,11 @@ def _models(inputs: Mapping[str, Input], compare: bool) -> dict[str, Stack]:
     elif len(keys) > 1 and len(inputs) == 1:
         found = {key: (given.data, key) for key in keys}
     else:
-        found = {model: (each.data, next(iter(keys), None)) for model, each in inputs.items()}
+        several_models.require_one_model_each(replace(given.options, predicted=keys), len(inputs))
+        found = {
+            model: (each.data, next(iter(several_models.of_input(keys, at)), None))
+            for at, (model, each) in enumerate(inputs.items())
+        }
     if len(found) > 1 and not compare:
         raise OptionError("Give one model's masks, or use reportgen compare for several.")
     return {model: open_stack(masks, "predicted", key) for model, (masks, key) in found.items()}
