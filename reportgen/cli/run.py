@@ -1,5 +1,6 @@
 """Run one command: merge its options, evaluate, write the files and print the summary."""
 
+import atexit
 import io
 import os
 import sys
@@ -14,6 +15,7 @@ import click
 
 from reportgen.bundled import EXAMPLE
 from reportgen.cli.progress import Progress
+from reportgen.cli.signals import exiting_cleanly
 from reportgen.documents import worker
 from reportgen.documents.backends import pdf
 from reportgen.errors import OptionError
@@ -61,7 +63,8 @@ def run(document: str, inputs: Sequence[str], given: dict[str, Any]) -> None:
         progress.stage = "Measuring"
         summary = repr(result)
         progress.stage = "Writing"
-        notes = api.write(result, files, document, stream=(format, send) if format else None)
+        with exiting_cleanly():
+            notes = api.write(result, files, document, stream=(format, send) if format else None)
     click.echo("\n".join([summary, *(f"Note: {note}" for note in notes)]), err=True)
     if files := [*files, *filter(None, [options.errors])]:
         click.echo(f"Wrote {', '.join(map(click.format_filename, files))}", err=True)
@@ -74,15 +77,31 @@ def _worker(
 ) -> AbstractContextManager[None]:
     """Start a second process for the step whose libraries take longest to load."""
     if "pdf" in formats:
-        return worker.started("pdf", pdf.warm_up)
-    # Unlike Path.is_file, this raises nothing for a bad name, which reading will explain.
-    size = sum(map(os.path.getsize, filter(os.path.isfile, inputs)))
+        return worker.started("pdf", _load_weasyprint)
     # Sending results computes all their metrics, and a page shows few of those of the slices.
-    is_slow_to_send = options.by and size > _LARGE_INPUT_BYTES
-    draws_here = options.figures or formats - {"html", "json", None}
+    is_slow_to_send = options.by and not _is_small(inputs)
+    # Users' templates may ask for the rows, which a worker does not get.
+    draws_here = options.figures or options.templates or formats - {"html", "json", None}
     if "html" not in formats or draws_here or is_slow_to_send:
         return nullcontext()
     return worker.started("html", partial(_load_renderer, "brief" if options.brief else document))
+
+
+def _is_small(inputs: Sequence[str]) -> bool:
+    """Tell whether the inputs are known to be small, which a pipe or a folder is not."""
+    # Unlike Path.is_file, this raises nothing for a bad name, which reading will explain.
+    are_files = all(map(os.path.isfile, inputs))
+    return are_files and sum(map(os.path.getsize, inputs)) <= _LARGE_INPUT_BYTES
+
+
+def _load_weasyprint() -> None:
+    import shutil
+    import tempfile
+
+    # WeasyPrint unpacks fonts while it lays out, and the worker may be stopped meanwhile.
+    tempfile.tempdir = tempfile.mkdtemp(prefix="reportgen-")
+    atexit.register(shutil.rmtree, tempfile.tempdir)
+    pdf.warm_up()
 
 
 def _load_renderer(document: str) -> None:

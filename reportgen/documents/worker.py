@@ -4,9 +4,11 @@ Only the command starts one. Forking is safe only on Linux, and only before othe
 their threads.
 """
 
+import atexit
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -55,12 +57,17 @@ def started(step: str, prepare: Callable[[], object]) -> Iterator[None]:
         yield
     finally:
         _WORKER.reset(token)
-        process.kill()
+        ours.close()
+        process.terminate()
 
 
 def _serve(prepare: Callable[[], object], pipe: "Connection", parents_end: "Connection") -> None:
-    parents_end.close()  # so that the pipe ends if the parent is killed
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parents_end.close()  # so that the pipe ends with the parent
+    atexit._clear()  # Those handlers are the parent's.
+    for sent_to_both in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(sent_to_both, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, _stop)
+    threading.Thread(target=_stop_with_parent, daemon=True).start()
     with suppress(Exception):  # The step itself will meet the same failure, and report it.
         prepare()
     with suppress(EOFError, OSError):
@@ -71,3 +78,22 @@ def _serve(prepare: Callable[[], object], pipe: "Connection", parents_end: "Conn
             except Exception as error:
                 answer = error
             pipe.send(answer)
+    _stop()
+
+
+def _stop_with_parent() -> None:
+    """Stop the worker even in the middle of a step, if the parent is killed."""
+    from multiprocessing import parent_process
+
+    parent = parent_process()
+    assert parent
+    parent.join()
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+def _stop(*_: object) -> None:
+    """Remove temporary files and exit. An exception could be swallowed by the code it lands in."""
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    # A forked process skips these. With no home folder, one removes matplotlib's temporary cache.
+    atexit._run_exitfuncs()
+    os._exit(0)

@@ -69,6 +69,14 @@ def test_a_second_process_draws_the_same_page_and_notes(process, folder, documen
 
 
 @linux
+def test_a_template_sees_the_rows_however_many_cores_there_are(process, folder):
+    (folder / "theme").mkdir()
+    (folder / "theme/report.html").write_text("{{ result.errors().height }}")
+    assert process("report", "p.csv", "--templates", "theme", before=TWO_CORES).returncode == 0
+    assert int((folder / "report.html").read_text()) == reportgen.evaluate("p.csv").errors().height
+
+
+@linux
 def test_a_refusal_in_the_second_process_reaches_the_user(process, folder):
     done = process("report", "p.csv", "--css", "absent.css", before=TWO_CORES)
     assert done.returncode == 2
@@ -131,10 +139,11 @@ def test_progress_shows_on_a_terminal_and_not_in_a_pipe(process):
     ("mishap", "status"),
     [
         ("os.fsync = lambda _: os.kill(os.getpid(), signal.SIGINT)", 130),
+        ("os.fsync = lambda _: os.kill(os.getpid(), signal.SIGTERM)", 143),
         ("os.fsync = lambda _: os.kill(os.getpid(), signal.SIGKILL)", -9),
         ("resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))", 2),
     ],
-    ids=["Ctrl-C", "kill", "full disk"],
+    ids=["Ctrl-C", "terminate", "kill", "full disk"],
 )
 def test_a_mishap_while_writing_leaves_the_old_outputs_whole(process, folder, mishap, status):
     for name in ("r.json", "r.html"):
@@ -148,3 +157,33 @@ def test_a_mishap_while_writing_leaves_the_old_outputs_whole(process, folder, mi
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
     assert [json.loads((folder / name).read_text()) for name in ("r.json", "r.html")] == ["old"] * 2
+    assert status == -9 or not list(folder.glob(".reportgen-*"))
+
+
+@linux
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
+def test_a_busy_second_process_ends_with_the_command(process, folder, name):
+    (folder / "temporary").mkdir()
+    busy = f"""
+import signal
+from reportgen.documents.backends import pdf
+def forever():
+    os.kill(os.getppid(), signal.{name})
+    signal.alarm(60)
+    while True:
+        pass
+pdf.warm_up = forever
+"""
+    # The worker shares the output pipes, so this returns only when it has ended too.
+    env = {"TMPDIR": str(folder / "temporary")}
+    done = process("report", "p.csv", "-o", "r.pdf", before=TWO_CORES + busy, env=env, timeout=40)
+    assert done.returncode < 0
+    assert not list((folder / "temporary").iterdir())
+
+
+@linux
+def test_the_second_process_removes_matplotlibs_temporary_cache(process, folder):
+    (folder / "temporary").mkdir()
+    env = {"TMPDIR": str(folder / "temporary"), "MPLCONFIGDIR": str(folder / "p.csv/unusable")}
+    assert process("report", "p.csv", before=TWO_CORES, env=env).returncode == 0
+    assert not list((folder / "temporary").glob("matplotlib*"))
