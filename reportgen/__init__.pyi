@@ -30,7 +30,7 @@ class ComparisonResult(results.ComparisonResult):
         brief: bool | None = False,
         only: Label | Iterable[Label] | None = None,
         without: Label | Iterable[Label] | None = None,
-        lang: Any | None = 'en',
+        lang: StrPath | None = 'en',
         paper: Literal['a4', 'letter', 'a3', 'a2', 'a1'] | None = 'a4',
         exercise: bool | None = False,
         rows: Literal['actual', 'predicted'] | None = 'actual',
@@ -57,7 +57,7 @@ class ComparisonResult(results.ComparisonResult):
             Keep only this section, figure or table. Takes one or several.
         without : Label | Iterable[Label]
             Drop this section, figure or table. Takes one or several.
-        lang : Any
+        lang : StrPath
             The cheatsheet's language: en, es, de, fr, zh or a .po file.
         paper : Literal['a4', 'letter', 'a3', 'a2', 'a1']
             Paper size. From a3 up, the cheatsheet is a poster.
@@ -90,7 +90,7 @@ class ComparisonResult(results.ComparisonResult):
         brief: bool | None = False,
         only: Label | Iterable[Label] | None = None,
         without: Label | Iterable[Label] | None = None,
-        lang: Any | None = 'en',
+        lang: StrPath | None = 'en',
         paper: Literal['a4', 'letter', 'a3', 'a2', 'a1'] | None = 'a4',
         exercise: bool | None = False,
         rows: Literal['actual', 'predicted'] | None = 'actual',
@@ -117,7 +117,7 @@ class ComparisonResult(results.ComparisonResult):
             Keep only this section, figure or table. Takes one or several.
         without : Label | Iterable[Label]
             Drop this section, figure or table. Takes one or several.
-        lang : Any
+        lang : StrPath
             The cheatsheet's language: en, es, de, fr, zh or a .po file.
         paper : Literal['a4', 'letter', 'a3', 'a2', 'a1']
             Paper size. From a3 up, the cheatsheet is a poster.
@@ -149,7 +149,7 @@ class ComparisonResult(results.ComparisonResult):
         brief: bool | None = False,
         only: Label | Iterable[Label] | None = None,
         without: Label | Iterable[Label] | None = None,
-        lang: Any | None = 'en',
+        lang: StrPath | None = 'en',
         paper: Literal['a4', 'letter', 'a3', 'a2', 'a1'] | None = 'a4',
         exercise: bool | None = False,
         rows: Literal['actual', 'predicted'] | None = 'actual',
@@ -176,7 +176,7 @@ class ComparisonResult(results.ComparisonResult):
             Keep only this section, figure or table. Takes one or several.
         without : Label | Iterable[Label]
             Drop this section, figure or table. Takes one or several.
-        lang : Any
+        lang : StrPath
             The cheatsheet's language: en, es, de, fr, zh or a .po file.
         paper : Literal['a4', 'letter', 'a3', 'a2', 'a1']
             Paper size. From a3 up, the cheatsheet is a poster.
@@ -212,7 +212,7 @@ class Result(results.Result):
         brief: bool | None = False,
         only: Label | Iterable[Label] | None = None,
         without: Label | Iterable[Label] | None = None,
-        lang: Any | None = 'en',
+        lang: StrPath | None = 'en',
         paper: Literal['a4', 'letter', 'a3', 'a2', 'a1'] | None = 'a4',
         exercise: bool | None = False,
         rows: Literal['actual', 'predicted'] | None = 'actual',
@@ -239,7 +239,7 @@ class Result(results.Result):
             Keep only this section, figure or table. Takes one or several.
         without : Label | Iterable[Label]
             Drop this section, figure or table. Takes one or several.
-        lang : Any
+        lang : StrPath
             The cheatsheet's language: en, es, de, fr, zh or a .po file.
         paper : Literal['a4', 'letter', 'a3', 'a2', 'a1']
             Paper size. From a3 up, the cheatsheet is a poster.
@@ -272,7 +272,7 @@ class Result(results.Result):
         brief: bool | None = False,
         only: Label | Iterable[Label] | None = None,
         without: Label | Iterable[Label] | None = None,
-        lang: Any | None = 'en',
+        lang: StrPath | None = 'en',
         paper: Literal['a4', 'letter', 'a3', 'a2', 'a1'] | None = 'a4',
         exercise: bool | None = False,
         rows: Literal['actual', 'predicted'] | None = 'actual',
@@ -299,7 +299,7 @@ class Result(results.Result):
             Keep only this section, figure or table. Takes one or several.
         without : Label | Iterable[Label]
             Drop this section, figure or table. Takes one or several.
-        lang : Any
+        lang : StrPath
             The cheatsheet's language: en, es, de, fr, zh or a .po file.
         paper : Literal['a4', 'letter', 'a3', 'a2', 'a1']
             Paper size. From a3 up, the cheatsheet is a poster.
@@ -331,7 +331,7 @@ class Result(results.Result):
         brief: bool | None = False,
         only: Label | Iterable[Label] | None = None,
         without: Label | Iterable[Label] | None = None,
-        lang: Any | None = 'en',
+        lang: StrPath | None = 'en',
         paper: Literal['a4', 'letter', 'a3', 'a2', 'a1'] | None = 'a4',
         exercise: bool | None = False,
         rows: Literal['actual', 'predicted'] | None = 'actual',
@@ -358,7 +358,7 @@ class Result(results.Result):
             Keep only this section, figure or table. Takes one or several.
         without : Label | Iterable[Label]
             Drop this section, figure or table. Takes one or several.
-        lang : Any
+        lang : StrPath
             The cheatsheet's language: en, es, de, fr, zh or a .po file.
         paper : Literal['a4', 'letter', 'a3', 'a2', 'a1']
             Paper size. From a3 up, the cheatsheet is a poster.
@@ -408,7 +408,7 @@ def compare(
     fp: int | None = None,
     tn: int | None = None,
     actual_file: StrPath | None = None,
-    where: tuple[str, ...] | None = None,
+    where: str | Iterable[str] | Mapping[Any, Any] | None = None,
     date_order: Literal['dmy', 'mdy', 'ymd'] | None = None,
     encoding: str | None = None,
     separator: str | None = None,
@@ -433,7 +433,7 @@ def compare(
     brief: bool | None = False,
     only: Label | Iterable[Label] | None = None,
     without: Label | Iterable[Label] | None = None,
-    lang: Any | None = 'en',
+    lang: StrPath | None = 'en',
     paper: Literal['a4', 'letter', 'a3', 'a2', 'a1'] | None = 'a4',
     exercise: bool | None = False,
     rows: Literal['actual', 'predicted'] | None = 'actual',
@@ -506,7 +506,7 @@ def compare(
         True negatives.
     actual_file : StrPath
         A second file with the true labels, joined by --id or by line.
-    where : tuple[str, ...]
+    where : str | Iterable[str] | Mapping[Any, Any]
         Keep only these rows. Also !=, <, <=, >, >=. Takes one or several.
     date_order : Literal['dmy', 'mdy', 'ymd']
         How to read dates such as 01/02/03.
@@ -556,7 +556,7 @@ def compare(
         Keep only this section, figure or table. Takes one or several.
     without : Label | Iterable[Label]
         Drop this section, figure or table. Takes one or several.
-    lang : Any
+    lang : StrPath
         The cheatsheet's language: en, es, de, fr, zh or a .po file.
     paper : Literal['a4', 'letter', 'a3', 'a2', 'a1']
         Paper size. From a3 up, the cheatsheet is a poster.
@@ -618,7 +618,7 @@ def evaluate(
     fp: int | None = None,
     tn: int | None = None,
     actual_file: StrPath | None = None,
-    where: tuple[str, ...] | None = None,
+    where: str | Iterable[str] | Mapping[Any, Any] | None = None,
     date_order: Literal['dmy', 'mdy', 'ymd'] | None = None,
     encoding: str | None = None,
     separator: str | None = None,
@@ -643,7 +643,7 @@ def evaluate(
     brief: bool | None = False,
     only: Label | Iterable[Label] | None = None,
     without: Label | Iterable[Label] | None = None,
-    lang: Any | None = 'en',
+    lang: StrPath | None = 'en',
     paper: Literal['a4', 'letter', 'a3', 'a2', 'a1'] | None = 'a4',
     exercise: bool | None = False,
     rows: Literal['actual', 'predicted'] | None = 'actual',
@@ -719,7 +719,7 @@ def evaluate(
         True negatives.
     actual_file : StrPath
         A second file with the true labels, joined by --id or by line.
-    where : tuple[str, ...]
+    where : str | Iterable[str] | Mapping[Any, Any]
         Keep only these rows. Also !=, <, <=, >, >=. Takes one or several.
     date_order : Literal['dmy', 'mdy', 'ymd']
         How to read dates such as 01/02/03.
@@ -769,7 +769,7 @@ def evaluate(
         Keep only this section, figure or table. Takes one or several.
     without : Label | Iterable[Label]
         Drop this section, figure or table. Takes one or several.
-    lang : Any
+    lang : StrPath
         The cheatsheet's language: en, es, de, fr, zh or a .po file.
     paper : Literal['a4', 'letter', 'a3', 'a2', 'a1']
         Paper size. From a3 up, the cheatsheet is a poster.
@@ -826,7 +826,7 @@ def example(
     fp: int | None = None,
     tn: int | None = None,
     actual_file: StrPath | None = None,
-    where: tuple[str, ...] | None = None,
+    where: str | Iterable[str] | Mapping[Any, Any] | None = None,
     date_order: Literal['dmy', 'mdy', 'ymd'] | None = None,
     encoding: str | None = None,
     separator: str | None = None,
@@ -851,7 +851,7 @@ def example(
     brief: bool | None = False,
     only: Label | Iterable[Label] | None = None,
     without: Label | Iterable[Label] | None = None,
-    lang: Any | None = 'en',
+    lang: StrPath | None = 'en',
     paper: Literal['a4', 'letter', 'a3', 'a2', 'a1'] | None = 'a4',
     exercise: bool | None = False,
     rows: Literal['actual', 'predicted'] | None = 'actual',
@@ -913,7 +913,7 @@ def example(
         True negatives.
     actual_file : StrPath
         A second file with the true labels, joined by --id or by line.
-    where : tuple[str, ...]
+    where : str | Iterable[str] | Mapping[Any, Any]
         Keep only these rows. Also !=, <, <=, >, >=. Takes one or several.
     date_order : Literal['dmy', 'mdy', 'ymd']
         How to read dates such as 01/02/03.
@@ -963,7 +963,7 @@ def example(
         Keep only this section, figure or table. Takes one or several.
     without : Label | Iterable[Label]
         Drop this section, figure or table. Takes one or several.
-    lang : Any
+    lang : StrPath
         The cheatsheet's language: en, es, de, fr, zh or a .po file.
     paper : Literal['a4', 'letter', 'a3', 'a2', 'a1']
         Paper size. From a3 up, the cheatsheet is a poster.

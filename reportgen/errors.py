@@ -3,7 +3,10 @@
 import difflib
 from collections.abc import Iterable, Mapping
 
+from reportgen.shortening import cut_apart
+
 MOST_LISTED = 12
+_LONGEST_NAME = 60
 
 
 class ReportgenError(Exception):
@@ -25,7 +28,9 @@ class OutputError(ReportgenError):
 def listing(names: Iterable[str], most: int = MOST_LISTED, *, total: int = 0) -> str:
     """Quote names for a message, cutting a long list short. `total` counts one already cut."""
     every = list(names)
-    shown = ", ".join(repr(name if len(name) <= 60 else name[:59] + "…") for name in every[:most])
+    distinct = list(dict.fromkeys(every[:most]))
+    short = cut_apart(distinct, lambda name: len(name) <= _LONGEST_NAME)
+    shown = ", ".join(repr(short[distinct.index(name)]) for name in every[:most])
     more = max(total, len(every)) - most
     return f"{shown} and {more:,} more" if more > 0 else shown
 

@@ -6,6 +6,9 @@ from typing import Any
 
 from reportgen.errors import MOST_LISTED
 
+# A finding names this many slices. Of more, it names the first few and counts the rest.
+MOST_NAMED_SLICES = 4
+
 
 @dataclass(frozen=True)
 class Message:

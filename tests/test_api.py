@@ -216,5 +216,16 @@ def test_every_option_is_a_documented_keyword():
     assert "positive" not in saving
 
 
+def test_keywords_are_typed_as_callers_pass_them():
+    keywords = inspect.signature(reportgen.evaluate).parameters
+    assert [n for n, each in keywords.items() if each.annotation.startswith(("Any", "tuple"))] == []
+
+
+def test_the_wrong_rows_cannot_replace_another_output(folder):
+    with pytest.raises(reportgen.OptionError, match="as another output does"):
+        reportgen.example().save("x.csv", only="classes", errors="x.csv")
+    assert not (folder / "x.csv").exists()
+
+
 def test_the_type_stub_is_current():
     assert (ROOT / "reportgen/__init__.pyi").read_text("utf-8") == stub(), "run: make reference"

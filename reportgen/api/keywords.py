@@ -42,7 +42,9 @@ _ACCEPTED: dict[Callable[[Any], Any], str] = {
     values.texts: "Label | Iterable[Label]",
     values.csv_row: "str | Iterable[Label]",
     values.assignments: "str | Iterable[str] | Mapping[Any, Any]",
+    values.conditions: "str | Iterable[str] | Mapping[Any, Any]",
     values.path: "StrPath",
+    values.language: "StrPath",
     values.threshold: "float | str | Iterable[float | str]",
 }
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -22,7 +22,7 @@ from reportgen.evaluation.json.encode import to_unshared_record
 from reportgen.evaluation.model import Comparison, Evaluation, Requirement
 from reportgen.options import FORMATS, LOOK, SPECS, Options
 from reportgen.text import terminal
-from reportgen.text.sentences import say_plainly
+from reportgen.text.sentences import plain_writer
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -93,7 +93,7 @@ class _Saveable:
     def to_dict(self) -> dict[str, Any]:
         """Return the JSON output as plain data."""
         assert isinstance(self, Evaluation | Comparison)
-        return to_unshared_record(self, say_plainly)
+        return to_unshared_record(self, plain_writer)
 
     def flat(
         self,
@@ -149,7 +149,7 @@ def as_result(
         Result,
         inputs=files,
         _rows=rows,
-        requirements=_in_words(evaluation.requirements),
+        requirements=_worded_requirements(evaluation),
     )
 
 
@@ -165,12 +165,13 @@ def as_comparison(
             name: as_result(model, files, rows and replace(rows, only=name))
             for name, model in comparison.models.items()
         },
-        requirements=_in_words(comparison.requirements),
+        requirements=_worded_requirements(comparison),
     )
 
 
-def _in_words(requirements: Iterable[Requirement]) -> tuple[Requirement, ...]:
-    return tuple(replace(each, detail=say_plainly(each.message)) for each in requirements)
+def _worded_requirements(result: Evaluation | Comparison) -> tuple[Requirement, ...]:
+    say = plain_writer(result)
+    return tuple(replace(each, detail=say(each.message)) for each in result.requirements)
 
 
 def write(
@@ -184,6 +185,8 @@ def write(
     outputs = _outputs(result, document, look or {})
     files: dict[Path, bytes | Streamed | Update] = {**outputs.files(paths)}
     if path := outputs.options.errors:
+        if path in files:
+            raise OptionError(f"--errors names {str(path)!r}, as another output does. Rename one.")
         files[path] = error_rows.as_file(result._rows, path)
     if stream:
         format, send = stream

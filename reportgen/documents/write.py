@@ -14,7 +14,7 @@ from reportgen.evaluation.frozen import copied
 from reportgen.evaluation.json.encode import Record, to_record
 from reportgen.evaluation.model import Comparison, Evaluation
 from reportgen.options import FORMATS, POSTER_PAPERS, Options
-from reportgen.text.sentences import say_plainly
+from reportgen.text.sentences import plain_writer
 
 if TYPE_CHECKING:
     from reportgen.documents.render import Renderer
@@ -139,7 +139,7 @@ class Outputs(Struct, dict=True):
         shown = self.subject
         if self.document == "cheatsheet" and isinstance(shown, Evaluation):
             shown = copied(shown.against_rest, Evaluation, requirements=shown.requirements)
-        return to_record(shown, say_plainly)
+        return to_record(shown, plain_writer)
 
 
 def _html(

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from reportgen.shortening import cut_apart
 from reportgen.stats.arrays import Floats
 from reportgen.stats.matrix import NO_ANSWER, Matrix
 
@@ -53,7 +54,8 @@ class ConfusionMatrix(Matrix):
 
     def __repr__(self) -> str:
         shown = min(self.size, _MOST_PRINTED)
-        names = [_short(label) for label in self.labels[:shown]]
+        whole = [label if label.isprintable() else repr(label) for label in self.labels[:shown]]
+        names = cut_apart(whole, lambda name: len(name) <= _LONGEST_PRINTED_NAME)
         lines = [["actual \\ predicted", *names, *[NO_ANSWER] * (self.unanswered > 0)]]
         for name, counts in zip(names, self._corner(shown).tolist(), strict=True):
             lines.append([name, *(f"{whole_if_exact(round(count, 4)):,}" for count in counts)])
@@ -74,8 +76,3 @@ class ConfusionMatrix(Matrix):
 def whole_if_exact(count: float) -> float:
     """Return a count of samples as an int. A sum of weights stays a float."""
     return int(count) if float(count).is_integer() else count
-
-
-def _short(label: str) -> str:
-    name = label if label.isprintable() else repr(label)
-    return name if len(name) <= _LONGEST_PRINTED_NAME else name[: _LONGEST_PRINTED_NAME - 1] + "…"

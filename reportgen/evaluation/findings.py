@@ -8,7 +8,7 @@ from typing import Any
 
 from reportgen.evaluation import miscalibration, segments
 from reportgen.evaluation.model import Evaluation, Finding, SliceResult, slice_name
-from reportgen.message import Message, message
+from reportgen.message import MOST_NAMED_SLICES, Message, message
 from reportgen.stats.arrays import divide
 from reportgen.stats.confusions import error_total, majority_class, mix_ups, weakest_classes
 from reportgen.stats.estimate import Estimate
@@ -16,7 +16,6 @@ from reportgen.stats.matrix import NO_ANSWER
 from reportgen.tally import SEGMENTS, Tally
 
 FEW_SAMPLES = 10
-_MOST_NAMED = 4
 
 
 class Severity(IntEnum):
@@ -201,7 +200,7 @@ def _worst_first(parts: Mapping[str, SliceResult]) -> list[Message]:
         for name, part in parts.items()
         for metric in part.worse_in
     )
-    if len({name for *_, name in shortfalls}) > _MOST_NAMED:
+    if len({name for *_, name in shortfalls}) > MOST_NAMED_SLICES:
         places: dict[str, Iterator[int]] = defaultdict(count)
         shortfalls.sort(key=lambda shortfall: next(places[shortfall[1]]))
     listed: dict[str, Message] = {}

@@ -352,11 +352,6 @@ class Evaluation(Frozen):
         }
 
     @property
-    def names(self) -> tuple[str, ...]:
-        """Return the names that its sentences must keep apart."""
-        return self.labels
-
-    @property
     def by_average_precision(self) -> list[str]:
         """Return the classes whose scores have curves, from the lowest average precision up."""
         values = {
@@ -419,11 +414,6 @@ class Comparison(Frozen):
     @property
     def task(self) -> Task:
         return self.models[self.baseline].task
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        """Return the names that its sentences must keep apart."""
-        return tuple(dict.fromkeys([*self.models, *self.models[self.baseline].labels]))
 
     @property
     def passed(self) -> bool:

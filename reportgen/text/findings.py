@@ -75,7 +75,7 @@ SENTENCES: dict[str, str | tuple[str, str]] = {
     ),
     "worse_slices": (
         "Shown to be worse than the rest, allowing for the {tested:,} slices tested: "
-        "{slices:four_phrases}."
+        "{slices:slice_phrases}."
     ),
     "shifted": (
         "Performance shifted over {column:quoted}: {metric:metric} was {value:value} from {first} "

@@ -38,6 +38,14 @@ def percent(share: float, most_places: int = 3, *, finer: int = 0) -> str:
     return with_percent_sign(_format_rounded(share, 2, 1 + finer, most_places))
 
 
+def rare_percent(share: float) -> str:
+    """Write a share that may lie very near 0 or 1, with the digits that tell it from there."""
+    if share <= 0.99:
+        return f"{100 * share:.3g}%"
+    rest = float(f"{100 * (1 - share):.2g}")
+    return f"{100 - rest:.15g}%"
+
+
 def with_percent_sign(number: str) -> str:
     return tr("{number}%").replace("{number}", local_number(number))
 

@@ -1,18 +1,19 @@
 """The sentences that a result has to say, for pages and for the terminal."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from reportgen.evaluation.model import Comparison, Evaluation, Requirement
+from reportgen.evaluation.model import Comparison, Evaluation
 from reportgen.message import Message, message
 from reportgen.provenance import Clusters
 from reportgen.text import numbers
 from reportgen.text.headline import threshold_in_use
 from reportgen.text.labels import abridged, joined, named, printable
 from reportgen.text.sentences import say
+from reportgen.text.short_names import ShortNames
 
 
 def sentences(result: Evaluation | Comparison, messages: Iterable[Message]) -> tuple[str, ...]:
-    names = result.names
+    names = ShortNames(result)
     return tuple(say(each, names) for each in messages)
 
 
@@ -56,13 +57,16 @@ def leader(comparison: Comparison) -> str:
     code = "leads_clearly" if is_clear else "leads_among" if close else "leads"
     params = {"model": best, "metric": metric, "value": value, "rivals": close}
     said = message("none_leads" if value is None else code, task=comparison.task, **params)
-    return say(said, comparison.names)
+    return say(said, ShortNames(comparison))
 
 
-def outcome(requirement: Requirement) -> str:
-    model = f" for {printable(requirement.model)}" if requirement.model else ""
-    word = "Passed" if requirement.passed else "FAILED"
-    return f"{word}: {printable(requirement.rule)}{model} ({say(requirement.message)})"
+def outcomes(result: Evaluation | Comparison) -> Iterator[str]:
+    """Say of each requirement whether it holds, and why."""
+    names = ShortNames(result)
+    for each in result.requirements:
+        model = f" for {printable(each.model)}" if each.model else ""
+        word = "Passed" if each.passed else "FAILED"
+        yield f"{word}: {printable(each.rule)}{model} ({say(each.message, names)})"
 
 
 def independent_units(result: Evaluation) -> str:

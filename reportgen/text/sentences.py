@@ -7,12 +7,12 @@ colon says how the value is written. A pair of sentences is for a `count` of one
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from string import Formatter
 from typing import Any
 
 from reportgen.errors import conditions, listing
-from reportgen.message import Message
+from reportgen.evaluation.model import Comparison, Evaluation
+from reportgen.message import MOST_NAMED_SLICES, Message
 from reportgen.stats.estimate import Estimate
 from reportgen.stats.metrics.catalogue import CATALOGUE, metric_for
 from reportgen.stats.settings import Settings
@@ -24,54 +24,44 @@ from reportgen.text import (
     numbers,
     reading,
     requirements,
+    segments,
     unit_findings,
     verdicts,
 )
-from reportgen.text.labels import (
-    SENTENCE_NAME_LENGTH,
-    abridged,
-    class_named,
-    joined,
-    metric_in_sentence,
-    named,
-    plain,
-    printable,
-)
-from reportgen.text.segments import SENTENCES as OF_SEGMENTS
+from reportgen.text.labels import class_named, joined, metric_in_sentence, named, plain, printable
+from reportgen.text.short_names import ShortNames
 
 SENTENCES: Mapping[str, str | tuple[str, str]] = {
     **baseline.SENTENCES,
     **findings.SENTENCES,
-    **OF_SEGMENTS,
+    **segments.SENTENCES,
     **notes.SENTENCES,
     **reading.SENTENCES,
     **requirements.SENTENCES,
     **unit_findings.SENTENCES,
     **verdicts.SENTENCES,
 }
-_SLICE_NAME_LENGTH = 60
 _MOST_LISTED = 3
 Parts = Sequence[Message | Mapping[str, Any]]
 _WRITERS: Mapping[str, Callable[[Any], str]] = {
     "amount": numbers.amount,
     "samples": lambda count: numbers.count_with_noun(count, "sample"),
     "percent": numbers.percent,
-    "rare_percent": lambda share: f"{100 * share:.3g}%",
+    "rare_percent": numbers.rare_percent,
     "level": numbers.level,
     "p": numbers.p_value,
     "score": numbers.score,
     "significant": lambda n: numbers.UNDEFINED if n is None else numbers.significant(n),
     "rule": notes.THRESHOLD_RULES.__getitem__,
-    "slice": lambda name: named(abridged([name], _SLICE_NAME_LENGTH)[0]),
-    "segment": lambda name: named(abridged([name], 2 * _SLICE_NAME_LENGTH)[0]),
     "quoted": lambda text: printable(repr(text)),
     "listing": lambda texts: printable(listing(texts)),
     "conditions": lambda values: printable(conditions(values)),
 }
 
 
-def say(message: Message, names: Sequence[str] = ()) -> str:
-    """Write the sentence. Long names are shortened so as to stay apart from the other `names`."""
+def say(message: Message, names: ShortNames | None = None) -> str:
+    """Write the sentence. `names` are those of the result that it is about."""
+    names = names or ShortNames()
     if not message.text:
         return _Writer(message, names).sentence()
     # A stored message may be from a release with other codes or parameters.
@@ -80,15 +70,18 @@ def say(message: Message, names: Sequence[str] = ()) -> str:
     return printable(message.text)
 
 
-def say_plainly(message: Message, names: Sequence[str] = ()) -> str:
-    """Write the sentence without the marks that set names apart on a page."""
-    return plain(say(message, names))
+def plain_writer(result: Evaluation | Comparison) -> Callable[[Message], str]:
+    """Return a function that writes this result's sentences without the marks around names."""
+    names = ShortNames(result)
+    return lambda message: plain(say(message, names))
 
 
 @dataclass
 class _Writer(Formatter):
+    """Writes one sentence. The method `_as_NAME` formats the parameters marked `:NAME`."""
+
     message: Message
-    names: Sequence[str]
+    names: ShortNames
 
     def sentence(self) -> str:
         words, params = SENTENCES[self.message.code], self.message.params
@@ -101,19 +94,17 @@ class _Writer(Formatter):
             return write(value)
         return printable(format(value, format_spec))
 
-    @cached_property
-    def _short_names(self) -> dict[str, str]:
-        return dict(zip(self.names, abridged(self.names), strict=True))
-
-    def _short(self, name: str) -> str:
-        is_long = len(printable(name)) > SENTENCE_NAME_LENGTH
-        return self._short_names.get(name) or abridged([name])[0] if is_long else name
-
     def _as_name(self, name: str) -> str:
-        return named(self._short(name))
+        return named(self.names.of_class_or_model(name))
 
     def _as_class(self, label: str) -> str:
-        return class_named(self._short(label))
+        return class_named(self.names.of_class_or_model(label))
+
+    def _as_slice(self, name: str) -> str:
+        return named(self.names.of_slice(name))
+
+    def _as_segment(self, name: str) -> str:
+        return named(self.names.of_segment(name))
 
     def _as_names(self, names: Sequence[str]) -> str:
         return joined(map(self._as_name, names), _MOST_LISTED)
@@ -133,8 +124,8 @@ class _Writer(Formatter):
         messages = (each if isinstance(each, Message) else Message(**each) for each in parts)
         return joined((say(each, self.names) for each in messages), most)
 
-    def _as_four_phrases(self, parts: Parts) -> str:
-        return self._as_phrases(parts, 4)
+    def _as_slice_phrases(self, parts: Parts) -> str:
+        return self._as_phrases(parts, MOST_NAMED_SLICES)
 
     def _as_metric(self, metric_id: str) -> str:
         task = Task(self.message.params.get("task", Task.BINARY))

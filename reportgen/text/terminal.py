@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from reportgen.evaluation.model import Comparison, Evaluation, Requirement
+from reportgen.evaluation.model import Comparison, Evaluation
 from reportgen.text import folds, headline, numbers, results
 from reportgen.text.labels import plain, printable
 
@@ -14,10 +14,11 @@ def of_evaluation(result: Evaluation) -> str:
         f"{source}: {headline.subject(result)} {headline.threshold_in_use(result)}".strip(),
         *results.reading(result),
         *_metrics(result),
-        *_side_figures(result),
+        *_token_accuracy(result),
         *folds.of_evaluation(result),
         *results.consequences(result),
-        *_closing(results.alarms(result), results.notes(result), result.requirements),
+        *_cautions(results.alarms(result), results.notes(result)),
+        *results.outcomes(result),
     ]
     return plain("\n".join(lines))
 
@@ -30,11 +31,11 @@ def of_comparison(comparison: Comparison) -> str:
         *(f"  {sentence}" for sentence in _verdicts(comparison)),
         *folds.of_comparison(comparison),
         *results.of_models(comparison, results.consequences),
-        *_closing(
+        *_cautions(
             results.of_models(comparison, results.alarms),
             results.of_models(comparison, results.notes),
-            comparison.requirements,
         ),
+        *results.outcomes(comparison),
     ]
     return plain("\n".join(lines))
 
@@ -65,14 +66,11 @@ def _metrics(result: Evaluation) -> Iterator[str]:
         yield f"  {metric.name:{width}} {value:>9}  {beside and f'({beside})'}".rstrip()
 
 
-def _side_figures(result: Evaluation) -> Iterator[str]:
+def _token_accuracy(result: Evaluation) -> Iterator[str]:
     if (share := result.token_accuracy) is not None:
         yield f"Token accuracy, counting tokens outside entities: {numbers.percent(share)}."
 
 
-def _closing(
-    warnings: Iterable[str], cautions: Iterable[str], requirements: Iterable[Requirement]
-) -> Iterator[str]:
+def _cautions(warnings: Iterable[str], notes: Iterable[str]) -> Iterator[str]:
     yield from (f"Warning: {warning}" for warning in warnings)
-    yield from (f"Note: {caution}" for caution in cautions)
-    yield from map(results.outcome, requirements)
+    yield from (f"Note: {note}" for note in notes)

@@ -21,7 +21,7 @@ from reportgen.stats.estimate import Estimate
 from reportgen.stats.matrix import Outcomes
 from reportgen.stats.metrics.formula import value_of
 from reportgen.stats.metrics.of_counts import COUNT_METRICS
-from reportgen.text.sentences import say_plainly
+from reportgen.text.sentences import plain_writer
 from tests.problems import SAMPLES, counted
 
 AWKWARD = ["a|b", "`code`", "<img src=x>", "*b* [c](d)", "{{7*7}}", "$5-$10", "@me #1", "k: &v \\"]
@@ -201,7 +201,7 @@ def test_json_refuses_a_number_that_it_would_write_as_undefined(number):
     result = reportgen.evaluate(tp=7, fn=2, fp=3, tn=8)
     broken = copied(result, Evaluation, metrics=Metrics({"accuracy": Estimate(0.5, 0.1, number)}))
     with pytest.raises(ValueError, match="no JSON form"):
-        to_record(broken, say_plainly)
+        to_record(broken, plain_writer)
 
 
 def test_classes_of_equal_counts_share_no_part_of_the_plain_data():

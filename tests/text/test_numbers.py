@@ -69,3 +69,8 @@ def test_a_small_rate_keeps_its_digits_in_a_formula():
 def test_a_p_value_has_one_sign():
     written = [numbers.p_value(p) for p in (0, 0.0004, 0.25, 0.9999999, 1)]
     assert written == ["p < 0.001", "p < 0.001", "p = 0.250", "p > 0.999", "p = 1"]
+
+
+def test_a_rare_share_is_never_rounded_to_none_or_all():
+    written = map(numbers.rare_percent, (0, 0.00004, 0.6, 0.9996, 0.99999, 1))
+    assert list(written) == ["0%", "0.004%", "60%", "99.96%", "99.999%", "100%"]

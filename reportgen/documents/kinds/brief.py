@@ -9,12 +9,13 @@ from typing import NamedTuple
 from reportgen.documents.kinds.comparison import ComparisonReport
 from reportgen.documents.kinds.report import Report
 from reportgen.documents.section import Document
-from reportgen.evaluation.model import Comparison, Evaluation, Metrics, Requirement
+from reportgen.evaluation.model import Comparison, Evaluation, Metrics
 from reportgen.stats.estimate import Estimate
 from reportgen.stats.metrics.metric import Metric
 from reportgen.text import headline, numbers, results
 from reportgen.text.labels import CLOSE, OPEN, abridged, named
 from reportgen.text.sentences import say
+from reportgen.text.short_names import ShortNames
 
 _LONGEST_LINE, _LONGEST_NAME = 320, 60
 # This many lines of one kind come before any of the next, so that no kind crowds out the rest.
@@ -95,9 +96,9 @@ class Brief(Document[Evaluation | Comparison]):
         said = _of_comparison(result) if isinstance(result, Comparison) else _of_model(result)
         groups = {kind: [Line(kind, (_cut(each),)) for each in texts] for kind, texts in said}
         groups[Kind.ROW] = [Line(Kind.ROW, row) for row in self._table[1:]]
+        rules = list(_rules(result))
         for kind in (Kind.FAILED, Kind.PASSED):
-            rules = (each for each in result.requirements if each.passed == (kind is Kind.PASSED))
-            groups[kind] = [Line(kind, (_cut(_rule(each)),)) for each in rules]
+            groups[kind] = [Line(kind, (_cut(text),)) for own, text in rules if own is kind]
         ranked = [
             (kind + (Kind.NOTE - Kind.FAILED + 0.5) * (place >= _FIRST_FEW), line)
             for kind, lines in groups.items()
@@ -157,12 +158,14 @@ def _of_comparison(result: Comparison) -> Said:
     yield Kind.REMARK, results.of_models(result, results.consequences)
 
 
-def _rule(requirement: Requirement) -> str:
-    rule, model = (
-        named(abridged([each or ""], _LONGEST_NAME)[0])
-        for each in (requirement.rule, requirement.model)
-    )
-    return f"{rule}{f' for {model}' if requirement.model else ''}: {say(requirement.message)}"
+def _rules(result: Evaluation | Comparison) -> Iterator[tuple[Kind, str]]:
+    every, names = result.requirements, ShortNames(result)
+    texts = list(dict.fromkeys(text for each in every for text in (each.rule, each.model) if text))
+    short = dict(zip(texts, map(named, abridged(texts, _LONGEST_NAME)), strict=True))
+    for each in every:
+        model = f" for {short[each.model]}" if each.model else ""
+        kind = Kind.PASSED if each.passed else Kind.FAILED
+        yield kind, f"{short[each.rule]}{model}: {say(each.message, names)}"
 
 
 def _cut(text: str) -> str:

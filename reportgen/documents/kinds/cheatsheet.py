@@ -35,6 +35,7 @@ _SHEET = (
 _POSTER = ((Definitions, PosterMetrics, *_PAIR, EntityLesson), ())
 _EXERCISE = ((Questions,), (Answers,))
 _TITLE_ROOM = 430
+_CLASS_EMS = 14
 _PROVENANCE_EMS = 330
 
 
@@ -88,7 +89,13 @@ class Cheatsheet(Document[Evaluation]):
 
     @property
     def subtitle(self) -> str:
-        positive = lettering.fitted(local_labels(self.result.against_rest.labels), 14, 1)[0][0]
+        labels = local_labels(self.result.against_rest.labels)
+        positive = lettering.fitted(labels, _CLASS_EMS, 1)[0][0]
+        if positive.endswith("…"):
+            # Measuring every class would be slow, and only these could be mistaken for it.
+            alike = [each for each in self.result.labels if each.startswith(positive[:-1])]
+            names = list(dict.fromkeys([*labels, *alike]))
+            positive = lettering.fitted(names, _CLASS_EMS, 1)[0][0]
         return titles.cheatsheet_subtitle(self.result, positive, is_example=self.is_example)
 
     @property
@@ -97,7 +104,7 @@ class Cheatsheet(Document[Evaluation]):
         """State the requirements and the choices made in reading, as far as the sheet has room."""
         if self.is_example or self.page.is_poster or self.page.options.exercise:
             return ""
-        checked = [results.outcome(each) + "." for each in self.result.requirements]
+        checked = [f"{each}." for each in results.outcomes(self.result)]
         # The sheet shows no intervals, so it need not call them rough.
         notes = (note for note in self.result.notes if note.code != "rough")
         said = [*checked, *results.sentences(self.result, notes)]

@@ -26,8 +26,9 @@ from reportgen.stats.metrics.formula import CELLS, FN, FP, TN, TP, cells_in, why
 from reportgen.stats.metrics.metric import CountMetric
 from reportgen.stats.metrics.of_counts import COUNT_METRICS
 from reportgen.text import numbers, titles
-from reportgen.text.labels import abridged, named
+from reportgen.text.labels import named, printable
 from reportgen.text.language import filled, local_labels, local_metric, tr
+from reportgen.text.short_names import ShortNames
 
 CARD_IDS = (
     *("recall", "specificity", "precision"),
@@ -173,10 +174,14 @@ class WorkedExample(Struct, frozen=True, dict=True):
     def _card_ids(self) -> tuple[str, ...]:
         return CARD_IDS if self.problem.has_true_negatives else CARD_IDS_WITHOUT_TN
 
+    @cached_property
+    def _positive(self) -> str:
+        return printable(ShortNames(self.evaluation).of_class_or_model(self.problem.labels[0]))
+
     @property
     def choice(self) -> str:
         """Say which class of a task with units the example is worked on."""
-        return titles.worked_on_one(self.evaluation, abridged(self.problem.labels)[0])
+        return titles.worked_on_one(self.evaluation, self._positive)
 
     @cached_property
     def names(self) -> list[str]:
@@ -188,7 +193,7 @@ class WorkedExample(Struct, frozen=True, dict=True):
 
     @property
     def long_name(self) -> str:
-        return named(abridged(self.problem.labels)[0])
+        return named(self._positive)
 
     def worked(self, metric_id: str, room: float = _CARD_ROOM) -> WorkedMetric:
         metric = self.problem.metric(metric_id)
@@ -278,7 +283,7 @@ class WorkedExample(Struct, frozen=True, dict=True):
         index = full.labels.index(problem.labels[0])
         matrix, labels = confusions.around(full, full.labels, index, MOST_IN_REGIONS)
         tp, fn, fp, tn = map(numbers.amount, problem.matrix.outcomes_of(0))
-        alt = f"{abridged(problem.labels)[0]} against the rest: TP {tp}, FN {fn}, FP {fp}, TN {tn}."
+        alt = f"{self._positive} against the rest: TP {tp}, FN {fn}, FP {fp}, TN {tn}."
         table = DenseMatrix.of(matrix, labels, self.page.options.rows)
         place = labels.index(problem.labels[0])
         # With --positive there are two classes, where no answer counts as the wrong one.

@@ -1,7 +1,10 @@
 """Show whether each `--require` rule holds."""
 
+from functools import cached_property
+
 from reportgen.documents.section import Section
 from reportgen.evaluation.model import Comparison, Evaluation
+from reportgen.text.short_names import ShortNames
 
 
 class Requirements(Section[Evaluation | Comparison]):
@@ -10,3 +13,7 @@ class Requirements(Section[Evaluation | Comparison]):
     @property
     def has_content(self) -> bool:
         return bool(self.result.requirements)
+
+    @cached_property
+    def names(self) -> ShortNames:
+        return ShortNames(self.result)

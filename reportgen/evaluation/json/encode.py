@@ -5,7 +5,7 @@ way is named here.
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
@@ -31,8 +31,9 @@ from reportgen.provenance import EntityErrors, Source, Threshold
 from reportgen.stats.estimate import Estimate
 
 Record = dict[str, Any]
-# Given a message and the names that it may mention, return its sentence.
-Say = Callable[[Message, Sequence[str]], str]
+Say = Callable[[Message], str]
+# The words are in `text`, which this package may not import.
+WriterFor = Callable[[Evaluation | Comparison], Say]
 
 _ESTIMATE_FIELDS = [part.name for part in fields(Estimate)]
 _LEFT_OUT_IF_NONE = {
@@ -46,21 +47,23 @@ _LEFT_OUT_IF_NONE = {
 }
 
 
-def to_record(result: Evaluation | Comparison, say: Say) -> Record:
+def to_record(result: Evaluation | Comparison, writer_for: WriterFor) -> Record:
     """Return the record, in which equal estimates may be one object."""
-    record: Record = _Encoder(say, result.names).plain(result)
+    record: Record = _Encoder(writer_for, writer_for(result)).plain(result)
     return record
 
 
-def to_unshared_record(result: Evaluation | Comparison, say: Say) -> Record:
+def to_unshared_record(result: Evaluation | Comparison, writer_for: WriterFor) -> Record:
     """Return a record in which a change to one part changes no other."""
-    record: Record = to_builtins(to_record(result, say), enc_hook=lambda scalar: scalar.item())
+    record: Record = to_builtins(
+        to_record(result, writer_for), enc_hook=lambda scalar: scalar.item()
+    )
     return record
 
 
 class _Encoder(Struct, frozen=True):
+    writer_for: WriterFor
     say: Say
-    names: Sequence[str]
     # By the id of each part of `Metrics` met so far: the part, which keeps its id, and its record.
     seen: dict[int, tuple[object, Record]] = field(default_factory=dict)
 
@@ -107,7 +110,7 @@ class _Encoder(Struct, frozen=True):
             case Options():
                 return _options(value)
             case Evaluation():
-                return _Encoder(self.say, value.names)._evaluation(value)
+                return _Encoder(self.writer_for, self.writer_for(value))._evaluation(value)
             case Comparison():
                 return self._comparison(value)
         return self._with_sentences(value)
@@ -116,7 +119,7 @@ class _Encoder(Struct, frozen=True):
         record = self._fields(value)
         match value:
             case Message():
-                record["text"] = self.say(value, self.names)
+                record["text"] = self.say(value)
             case Requirement():
                 record["detail"] = record["message"]["text"]
             case Baseline():
