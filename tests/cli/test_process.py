@@ -84,6 +84,17 @@ def test_a_refusal_in_the_second_process_reaches_the_user(process, folder):
     assert not (folder / "report.html").exists()
 
 
+@linux
+def test_a_second_process_prints_the_apis_bytes_when_page_one_is_laid_out_twice(process, folder):
+    rules = [f"accuracy>=0.{number:02}" for number in range(1, 15)]
+    words = [f"--require={rule}" for rule in rules]
+    process(
+        "report", SAMPLES / "digits.csv", "--paper=letter", *words, "-o", "r.pdf", before=TWO_CORES
+    )
+    result = reportgen.evaluate(SAMPLES / "digits.csv", require=rules, paper="letter")
+    assert (folder / "r.pdf").read_bytes() == result.render("pdf")
+
+
 def test_the_same_input_gives_the_same_bytes_in_any_locale(process, folder):
     formats = ("html", "pdf", "json", "md")
     for run, locale in (("1", "C.UTF-8"), ("2", "POSIX")):
