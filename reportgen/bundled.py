@@ -1,4 +1,4 @@
-"""Files that ship with the package."""
+"""Locate the files that ship with the package."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ _PACKAGE = Path(__file__).parent
 
 
 def _bundled(name: str) -> Path:
-    """A wheel holds them inside the package; a checkout holds them beside it."""
+    """Find a file inside the package, as a wheel has it, or beside it, as a checkout does."""
     inside = _PACKAGE / name
     return inside if inside.exists() else _PACKAGE.parent / name
 

@@ -1,4 +1,4 @@
-"""Refusals. Each message names the cause and the fix."""
+"""Define the errors, and help to word them. Each message names the cause and the fix."""
 
 import difflib
 from collections.abc import Iterable, Mapping
@@ -26,7 +26,7 @@ class OutputError(ReportgenError):
 
 
 def listing(names: Iterable[str], most: int = MOST_LISTED, *, total: int = 0) -> str:
-    """Quote names for a message, cutting a long list short. `total` counts one already cut."""
+    """Quote names for a message, cutting a long list short. Give `total` if it is cut already."""
     every = list(names)
     distinct = list(dict.fromkeys(every[:most]))
     short = cut_apart(distinct, lambda name: len(name) <= _LONGEST_NAME)
@@ -43,7 +43,7 @@ def conditions(values: Mapping[str, Iterable[str]]) -> str:
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """A sentence naming the nearest known name, with a leading space; empty if none is near."""
+    """Return " Did you mean ...?" with the nearest known name, or "" if none is near."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
     nearest = difflib.get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.5)
     return f" Did you mean {by_folded[nearest[0]]!r}?" if nearest else ""

@@ -1,4 +1,4 @@
-"""Where a model's predictions came from. The tally and the results both hold this."""
+"""Record where a model's predictions came from, for both the tally and the results."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -37,7 +37,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Threshold:
-    """The cut that made the predictions. `rule` is given, default, or that of --threshold.
+    """The score that made the predictions. `rule` is "given", "default" or --threshold's rule.
 
     Where a rule chose it, `rounded` is the shortest number that splits the scores the same way.
     `tuned_on` is the other data that it was chosen on, if any.
@@ -64,7 +64,7 @@ class EntityErrors:
     """What became of the actual entities, and how many predicted ones touch none of them.
 
     An entity of the `wrong_type` has the exact span. One with the `wrong_boundary`, or with
-    `both` wrong, only overlaps a predicted entity. The tokens are counted as a side figure.
+    `both` wrong, only overlaps a predicted entity. `tokens` counts every token, even outside one.
     """
 
     correct: float

@@ -1,4 +1,4 @@
-"""What reading hands on: counts and ranked scores, and how they were read. No rows."""
+"""Define what reading hands on: counts, ranked scores and how they were read, but no rows."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -128,5 +128,5 @@ class Models(Struct, frozen=True):
 
     tallies: Mapping[str, Tally]
     pairings: Mapping[str, Pairing]
-    choices: tuple[Message, ...] = ()
-    pair: Callable[[str, str], Pairing] | None = None
+    choices: tuple[Message, ...]
+    pair: Callable[[str, str], Pairing]

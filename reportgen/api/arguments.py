@@ -52,7 +52,7 @@ def with_positionals(
 def split_options(
     given: Mapping[str, Any], config: StrPath | None, command: str, *, has_table: bool
 ) -> tuple[Options, dict[str, Any], list[str]]:
-    """Return the options, the values passed in place of column names, and the options given."""
+    """Return the options, the values passed in place of columns, and the names of all given."""
 
     def holds_values(name: str, value: Any) -> bool:
         if name in ("tune_on", "baseline"):
@@ -78,14 +78,17 @@ def _add(options: dict[str, Any], name: str, value: Any, given_as: str) -> None:
 
 
 def _is_truth(data: Any, outputs: Sequence[Any]) -> bool:
-    """Tell the true labels from a table. A frame with a column per label has the outputs' names."""
+    """Tell whether `data` is the true labels, and not a table that holds them.
+
+    Multilabel truth may be a frame too. It then has the columns or the shape of the outputs.
+    """
     frames = (each for each in outputs if hasattr(type(each), "columns"))
     is_frame = hasattr(type(data), "columns") and hasattr(data, "shape")
-    has_twin = is_frame and any(
+    has_same_columns = is_frame and any(
         {*map(str, each.columns)} == {*map(str, data.columns)} for each in frames
     )
     is_alike = is_frame and any(_are_alike(data, each) for each in outputs)
-    return has_twin or is_alike or _is_one_column(data)
+    return has_same_columns or is_alike or _is_one_column(data)
 
 
 def _are_alike(data: Any, output: Any) -> bool:
@@ -105,14 +108,14 @@ def _is_one_column(data: Any) -> bool:
 
 
 def _are_scores(y_pred: Any, actual: Any) -> bool:
-    """Tell scores from labels. Scores are rows of floats, or fractions where no class is one."""
-    if getattr(_first(actual), "ndim", 0) > 1:  # Masks are too large to copy, and reading tells.
+    """Tell scores from labels. Scores are rows of floats, or fractions if the classes are not."""
+    if getattr(_first(actual), "ndim", 0) > 1:  # Masks are too large to copy. Reading decides.
         return False
     floats = _as_floats(y_pred)
     if floats is None:
         return False
     if floats.ndim == 2 and floats.shape[1] > 1:
-        # Beside rows of labels, zeros and ones that mark none or several are predictions.
+        # With multilabel truth, rows of 0 and 1 are predictions unless every row is one-hot.
         has_rows = getattr(actual, "ndim", 1) == 2 or isinstance(_first(actual), list | tuple)
         return not (has_rows and np.isin(floats, (0, 1)).all() and (floats.sum(axis=1) != 1).any())
     classes = _as_floats(actual)

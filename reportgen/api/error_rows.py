@@ -27,7 +27,7 @@ _SUFFIXES = (".csv", ".parquet", ".jsonl", ".ndjson")
 
 
 class ErrorRows(Struct, frozen=True, eq=False):
-    """Lists the wrong rows of `tallies`. Unless they were traced, `read` reads `data` again.
+    """Lists the wrong rows of `tallies`. Without --errors, `read` must first read `data` again.
 
     `stamps` are the input files' sizes and times from before the first reading. `only` picks
     one model of a comparison.
@@ -56,6 +56,7 @@ class ErrorRows(Struct, frozen=True, eq=False):
                 "Standard input cannot be read again. Give errors= when you evaluate."
             )
         try:
+            # Any name will do: reading keeps a trace of the rows whenever --errors is set.
             traced = self.read(self.data, replace(self.options, errors=Path("errors.csv")))
         except InputError as error:
             raise _changed("The input") from error
@@ -80,7 +81,7 @@ def remembered(
     options: Options,
     stamps: Mapping[Path, object],
 ) -> ErrorRows:
-    """Keep paths absolute, since the working folder may change."""
+    """Make the paths absolute, since the working folder may change."""
     files = {name: absolute(getattr(options, name)) for name in ("actual_file", "tune_on")}
     return ErrorRows(tallies, read, data, replace(options, **files), stamps)
 
@@ -91,7 +92,7 @@ def absolute(data: Any) -> Any:
 
 
 def stamps_of(files: Iterable[Path]) -> dict[Path, object]:
-    """Return what changes when a file does. A pipe has no such mark."""
+    """Return each file's inode, size and time of change, or None for a pipe."""
     found = {path: path.stat() if os.path.isfile(path) else None for path in files}  # noqa: PTH113
     return {path: s and (s.st_ino, s.st_size, s.st_mtime_ns) for path, s in found.items()}
 

@@ -15,7 +15,6 @@ from reportgen.api.keywords import Data, StrPath, Values, takes_options
 from reportgen.api.results import ComparisonResult, Result, as_comparison, as_result, named_files
 from reportgen.bundled import EXAMPLE
 from reportgen.documents.files import check_writable, write_all
-from reportgen.documents.write import format_of
 from reportgen.errors import InputError, OptionError, OutputError
 from reportgen.evaluation import evaluate as evaluating
 from reportgen.evaluation.json.files import read_results, stored_results
@@ -173,8 +172,6 @@ def init(path: StrPath = "model.toml") -> None:
 
 def check_outputs(paths: Sequence[Path], data: Iterable[Any], options: Options) -> None:
     """Refuse outputs that cannot be written, before any time is spent on the input."""
-    for path in paths:
-        format_of(path)
     error_rows.check_name(options.errors)
     paths = [*paths, *filter(None, [options.errors])]
     check_writable(paths, [*_input_files(data, options), *named_files(options)])

@@ -4,7 +4,7 @@ from reportgen.errors import OptionError
 from reportgen.options import Options
 
 TABLE_FORMATS = ("csv", "tex")
-# The registry knows names only once the input is read. These let a wrong format be refused before.
+# The registry needs results. These lists let a wrong format be refused before the input is read.
 DRAWN_TABLES = ("matrix", "slices", "thresholds")
 TABLES = (
     "classes",

@@ -165,9 +165,8 @@ class Renderer(Struct, dict=True):
         if self.document != "card":
             _keep_card(existing, target)
             return body.encode()
-        metadata = {"license": view.about.license} if view.about.license else {}
         note = self.note if target else lambda _: None
-        card = updated_card(existing, body, view.entry, metadata, str(target), note)
+        card = updated_card(existing, body, view.entry, view.about.license, str(target), note)
         self._note_left_out([each for each in view.left_out if f"## {each}".encode() not in card])
         return card
 

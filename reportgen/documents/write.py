@@ -11,7 +11,7 @@ from reportgen.documents.backends import json
 from reportgen.documents.files import Update, present_content
 from reportgen.errors import OptionError
 from reportgen.evaluation.frozen import copied
-from reportgen.evaluation.json.encode import Record, to_record
+from reportgen.evaluation.json.encode import to_record
 from reportgen.evaluation.model import Comparison, Evaluation
 from reportgen.options import FORMATS, POSTER_PAPERS, Options
 from reportgen.text.sentences import plain_writer
@@ -132,14 +132,10 @@ class Outputs(Struct, dict=True):
 
     @cached_property
     def _json(self) -> bytes:
-        return json.compact(self._record)
-
-    @property
-    def _record(self) -> Record:
         shown = self.subject
         if self.document == "cheatsheet" and isinstance(shown, Evaluation):
             shown = copied(shown.against_rest, Evaluation, requirements=shown.requirements)
-        return to_record(shown, plain_writer)
+        return json.compact(to_record(shown, plain_writer))
 
 
 def _html(

@@ -1,4 +1,4 @@
-"""From several models' tallies to their comparison with the baseline."""
+"""Compare several models' tallies with the baseline's."""
 
 from reportgen.copying import replace
 from reportgen.evaluation import leaderboard, verdicts
@@ -7,7 +7,7 @@ from reportgen.evaluation.evaluate import evaluate
 from reportgen.evaluation.folds import fold_differences
 from reportgen.evaluation.frozen import late
 from reportgen.evaluation.model import Comparison, Contrast, Evaluation, Metrics, Side, settings_of
-from reportgen.evaluation.outcome import MAIN_SIDES, judge
+from reportgen.evaluation.outcome import MAIN_SIDES
 from reportgen.evaluation.requirements.judge import judge_comparison
 from reportgen.evaluation.sides import overall_side, paired_sides
 from reportgen.evaluation.wording import in_task
@@ -75,18 +75,15 @@ def _paired(
 
 def _contrast(result: Comparison, models: Models | UnitModels, name: str) -> Contrast:
     baseline, model = result.models[result.baseline], result.models[name]
-    alpha, names = settings_of(result.options).alpha, (name, result.baseline)
-    challengers = len(result.models) - 1
+    alpha, challengers = settings_of(result.options).alpha, len(result.models) - 1
     changed, estimates, sides = _paired(result, models, name)
-    if result.options.metric:
-        metric = result.ranked_by
+    metric, decider = result.ranked_by if result.options.metric else None, None
+    if metric:
         leaderboard.require_difference(metric, name, estimates, result.task)
         decider = overall_side(baseline, model, metric, estimates)
-        judged = judge(sides, alpha, challengers, decider or Side(metric, 0, 0, None))
-        said = verdicts.verdict_by_metric(judged, sides, alpha, *names, metric, decider)
-    else:
-        judged = judge(sides, alpha, challengers)
-        said = verdicts.verdict(judged, sides, alpha, *names)
+    judged, said = verdicts.verdict(
+        sides, alpha, name, result.baseline, metric=metric, decider=decider, challengers=challengers
+    )
     if not (changed.fixed or changed.broken or result.task.has_units):
         said.append(message("same_samples_right"))
     if "roc_auc" in estimates and result.ranked_by != "roc_auc":
@@ -107,7 +104,7 @@ def _contrast(result: Comparison, models: Models | UnitModels, name: str) -> Con
 
 
 def _classes(model: Evaluation, sides: tuple[Side, ...]) -> tuple[str, ...]:
-    """Return the classes that, over all samples, are among these sides."""
+    """Return the classes that these sides are about, leaving out sides within a slice."""
     of_rate = (
         dict(zip(MAIN_SIDES[model.task], model.labels, strict=True)) if model.is_binary else {}
     )
@@ -116,7 +113,7 @@ def _classes(model: Evaluation, sides: tuple[Side, ...]) -> tuple[str, ...]:
 
 
 def _behind_best(result: Comparison, models: Models | UnitModels) -> tuple[str, ...] | None:
-    if len(result.models) < 3 or (isinstance(models, Models) and models.pair is None):
+    if len(result.models) < 3:
         return None
     (best, *others), metric = result.ranking, result.ranked_by
     settings = settings_of(result.options, result.models[result.baseline].labels)
@@ -130,7 +127,6 @@ def _behind_best(result: Comparison, models: Models | UnitModels) -> tuple[str, 
 
             tallies = models.tallies[best], models.tallies[name]
             return paired.differences(*tallies, settings)[metric].p
-        assert models.pair is not None
         pairing = models.pair(best, name)
         of_labels = differences(pairing, result.task, replace(settings, only=metric))
         return (of_labels or _differences(result, models, best, name, pairing))[metric].p

@@ -1,4 +1,4 @@
-"""From one model's tally to its results. Each part is computed when it is first read."""
+"""Turn one model's tally into its results. Each part is computed when it is first read."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -30,11 +30,11 @@ from reportgen.tally import SEGMENTS, Classes, Tally
 from reportgen.task import Task
 from reportgen.unit_tally import UnitTally
 
-_FOR_ONE_LABEL = ("cost_fp", "cost_fn", "prevalence", "ordinal", "matrix", "tp", "fn", "fp", "tn")
+_NOT_WITH_UNITS = ("cost_fp", "cost_fn", "prevalence", "ordinal", "matrix", "tp", "fn", "fp", "tn")
 
 
 def check_options(options: Options) -> None:
-    """Refuse what can be told to be wrong before any data is read."""
+    """Refuse the conflicts between options that show before any data is read."""
     if options.task:
         refuse_inapplicable(Task(options.task), options)
     if (options.cost_fp is None) != (options.cost_fn is None):
@@ -43,7 +43,7 @@ def check_options(options: Options) -> None:
 
 def refuse_inapplicable(task: Task, options: Options) -> None:
     given = options.changed() if task.has_units else {}
-    if flags := [flag_of(name) for name in _FOR_ONE_LABEL if name in given]:
+    if flags := [flag_of(name) for name in _NOT_WITH_UNITS if name in given]:
         raise OptionError(
             f"{flags[0]} needs one class per sample, so it does not apply to the task {task}. "
             f"Leave out {', '.join(flags)}."
@@ -118,6 +118,7 @@ def _classes(tally: Tally, result: Evaluation, settings: Settings) -> dict[str, 
 def _slices(
     tally: Tally, options: Options, settings: Settings
 ) -> dict[str, dict[str, SliceResult]]:
+    # A family is the slices of one column, each of which is tested against the others.
     families = [[part.matrix for part in by.values()] for by in tally.slices.values()]
     clustered = tally.clustered.slices if tally.clustered else {}
     cells = [[clustered[at][name] for name in by] for at, by in tally.slices.items() if clustered]

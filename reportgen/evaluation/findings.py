@@ -1,4 +1,4 @@
-"""What the numbers show. A difference is claimed only where a test supports it."""
+"""Say what the numbers show. A difference is claimed only where a test supports it."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -69,7 +69,7 @@ def findings(result: Evaluation, tally: Tally) -> tuple[Finding, ...]:
         *_worse_than_chance(result),
         *_against_majority(result),
         *segments.findings(result, tally.search),
-        *of_slices(result, SEGMENTS if tally.search else None),
+        *of_slices(result, has_segments=tally.search is not None),
         *by_class(result),
         *miscalibration.findings(result, tally),
         *_too_few(tally),
@@ -209,17 +209,17 @@ def _worst_first(parts: Mapping[str, SliceResult]) -> list[Message]:
     return list(listed.values())
 
 
-def of_slices(result: Evaluation, searched: str | None = None) -> Iterator[Finding]:
-    """Name the slices that are shown to be worse."""
+def of_slices(result: Evaluation, *, has_segments: bool = False) -> Iterator[Finding]:
+    """Name the slices that are shown to be worse. Segments have findings of their own."""
     shifted = list(_shifts(result))
     yield from shifted
-    found = {slice_name(searched or "", name) for name in result.slices.get(searched or "", ())}
-    parts = {name: part for name, part in result.named_slices.items() if name not in found}
+    columns = dict(result.slices)
+    if has_segments:
+        columns.pop(SEGMENTS, None)
+    parts = {slice_name(at, name): part for at, by in columns.items() for name, part in by.items()}
     worse = _worst_first(parts)
     # A column of one slice has no rest to be tested against.
-    tested = sum(
-        len(by) for column, by in result.slices.items() if len(by) > 1 and column != searched
-    )
+    tested = sum(len(by) for by in columns.values() if len(by) > 1)
     if worse:
         yield alarm("worse_slices", tested=tested, slices=worse)
     elif tested and not shifted:
@@ -235,6 +235,7 @@ def _too_few(tally: Tally) -> Iterator[Finding]:
             yield alarm("too_few_clusters", count=len(few), least=FEW_SAMPLES, **named)
             return
     squares = matrix.outcome_squared_weights.tp + matrix.outcome_squared_weights.fn
+    # This is Kish's effective sample size, which without weights is the count.
     support = (matrix.support * divide(matrix.support, squares, 0)).round(6)
     if few := [tally.labels[at] for at, size in enumerate(support) if 0 < size < FEW_SAMPLES]:
         code = "too_few_weighted" if matrix.is_weighted else "too_few"

@@ -1,4 +1,4 @@
-"""What keeps results unchangeable, and lets a part wait until it is first read."""
+"""Keep results unchangeable, and let a part wait until it is first read."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields

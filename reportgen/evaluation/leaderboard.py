@@ -1,7 +1,7 @@
 """Choose the metric that ranks the models, and put them in order."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from reportgen.errors import OptionError, suggestion
 from reportgen.evaluation.model import Evaluation
@@ -34,17 +34,21 @@ def deciding_metric(name: str | None, task: Task = Task.BINARY) -> str | None:
     return metric_id
 
 
+def able_to_decide(metric_ids: Iterable[str]) -> str:
+    """List the metrics in which one direction is better, for a refusal."""
+    return ", ".join(each for each in metric_ids if CATALOGUE[each].better != "neither")
+
+
 def require_difference(
     metric_id: str, name: str, changes: Mapping[str, Estimate], task: Task
 ) -> None:
     """Refuse a deciding metric in which this model cannot be set against the baseline."""
     if metric_id in changes:
         return
-    usable = ", ".join(each for each in changes if CATALOGUE[each].better != "neither")
     needs = "scores from both" + ", --positive, --beta or --ordinal" * (not task.has_units)
     raise OptionError(
         f"--metric {metric_id} has no paired difference between {name!r} and the baseline. It may "
-        f"need {needs}. These can decide: {usable}."
+        f"need {needs}. These can decide: {able_to_decide(changes)}."
     )
 
 

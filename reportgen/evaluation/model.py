@@ -37,7 +37,7 @@ class Metrics(Mapping[str, Estimate]):
 
     @property
     def for_values(self) -> "Metrics":
-        """Return the same metrics for a reader of their values alone, which may lack intervals."""
+        """Return the same values, without intervals where that is quicker."""
         return self if self._bare is None else self._bare
 
     @property
@@ -313,7 +313,7 @@ class Evaluation(Frozen):
 
     @property
     def token_accuracy(self) -> float | None:
-        """Return the share of tokens with the right tag, which is a side figure for entities."""
+        """Return the share of tokens with the right tag, where the task is entities."""
         errors = self.entity_errors
         return errors.correct_tokens / errors.tokens if errors and errors.tokens else None
 

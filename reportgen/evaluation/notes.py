@@ -1,4 +1,4 @@
-"""What a reader should know before trusting the numbers."""
+"""Say what a reader should know before trusting the numbers."""
 
 from collections.abc import Iterator, Sequence
 

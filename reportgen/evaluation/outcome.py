@@ -12,6 +12,7 @@ from reportgen.evaluation.model import Outcome, Side
 from reportgen.stats.significance import holm
 from reportgen.task import Task
 
+# The overall metrics that a verdict weighs. Of two classes, these are each class's recall.
 MAIN_SIDES = {
     Task.BINARY: ("recall", "specificity"),
     Task.MULTICLASS: ("accuracy", "macro_f1"),
@@ -19,9 +20,11 @@ MAIN_SIDES = {
     Task.ENTITIES: ("micro_f1", "macro_f1"),
     Task.MASKS: ("macro_jaccard", "accuracy"),
 }
+# The metric that it weighs for each class, where that is not recall.
 CLASS_SIDES = {Task.MULTILABEL: "f1", Task.ENTITIES: "f1", Task.MASKS: "jaccard"}
 # Ten points, less a hair, since 0.9 - 0.8 falls short of 0.1 in binary.
 _LARGE_FALL = 0.1 - 1e-12
+# Classes and slices share this part of the error rate. The overall metrics get the rest.
 _ERROR_RATE_SHARE_OF_PARTS = 1 / 3
 _OUTCOMES: dict[tuple[bool, bool], Outcome] = {
     (True, False): "better",
@@ -41,6 +44,11 @@ class Judgement(Struct, frozen=True):
     gains: tuple[Side, ...]
     losses: tuple[Side, ...]
     falls: tuple[Side, ...]
+
+    @property
+    def against(self) -> list[Side]:
+        """Return the sides that count against the model: its losses, and large overall falls."""
+        return [*self.losses, *filter(rules_out_better, self.falls)]
 
 
 def judge(

@@ -1,4 +1,4 @@
-"""The curves and the table of thresholds, thinned to what a page shows."""
+"""Compute the curves and the table of thresholds, thinned to what a page shows."""
 
 import math
 
@@ -34,8 +34,9 @@ def score_results(tally: Tally, result: Evaluation) -> ScoreResults | None:
         return None
     ranking = tally.ranking
     spread = ranking or scores.confidence
-    cuttable = None if ranking is None or why_unranked(ranking) else ranking
-    calibrated = (cuttable or scores.confidence) if scores.probabilities else None
+    # Thresholds need a positive class whose scores can be ranked.
+    rankable = None if ranking is None or why_unranked(ranking) else ranking
+    calibrated = (rankable or scores.confidence) if scores.probabilities else None
     settings = settings_of(result.options)
     return ScoreResults(
         scores.probabilities,
@@ -44,18 +45,18 @@ def score_results(tally: Tally, result: Evaluation) -> ScoreResults | None:
         reliability=late(
             lambda: (
                 estimates.reliability(
-                    tally, calibrated, settings, by_quantile=calibrated is cuttable
+                    tally, calibrated, settings, by_quantile=calibrated is rankable
                 )
                 if calibrated
                 else None
             )
         ),
-        sweep=late(lambda: _sweep(cuttable) if cuttable else None),
+        sweep=late(lambda: _sweep(rankable) if rankable else None),
         top_k=tuple(curves.top_k(scores).items()),
         thresholds=late(
-            lambda: _threshold_table(cuttable, tally, scores, result) if cuttable else ()
+            lambda: _threshold_table(rankable, tally, scores, result) if rankable else ()
         ),
-        decision=late(lambda: _decision(cuttable, tally) if cuttable and calibrated else None),
+        decision=late(lambda: _decision(rankable, tally) if rankable and calibrated else None),
     )
 
 
@@ -107,23 +108,23 @@ def _threshold_table(
 ) -> tuple[ThresholdRow, ...]:
     """Work out the matrix at each threshold that someone might pick."""
     in_use, cost = result.threshold, result.cost
-    halfway = scores.probabilities and not (in_use and in_use.value == 0.5)
+    add_even_odds = scores.probabilities and not (in_use and in_use.value == 0.5)
     candidates = {
         "in_use": in_use.value if in_use else None,
-        "even_odds": 0.5 if halfway else None,
+        "even_odds": 0.5 if add_even_odds else None,
         "cheapest": _or_above_all(cost.cheapest_threshold) if cost else None,
         "f1": curves.best_threshold(ranking, "f1"),
         "youden": curves.best_threshold(ranking, "youden"),
         "recall_95": curves.threshold_for_recall(ranking, 0.95),
         "specificity_95": curves.threshold_for_specificity(ranking, 0.95),
     }
-    as_typed = (math.inf, in_use.value) if in_use and in_use.rule == "given" else (math.inf,)
+    never_rounded = (math.inf, in_use.value) if in_use and in_use.rule == "given" else (math.inf,)
     purposes: dict[float, list[str]] = {}
     for purpose, threshold in candidates.items():
         if threshold is not None:
             if in_use and in_use.rounded is not None and threshold == in_use.value:
                 threshold = in_use.rounded
-            elif threshold not in as_typed:
+            elif threshold not in never_rounded:
                 threshold = curves.roundest_threshold(ranking, threshold)
             purposes.setdefault(threshold, []).append(purpose)
     return tuple(

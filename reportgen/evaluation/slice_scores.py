@@ -9,7 +9,7 @@ from reportgen.task import Task
 
 
 def score_ids(available: Collection[str], rankings: int, options: Options, task: Task) -> list[str]:
-    """Return all that the model has, or past the limit on rankings those that a rule needs."""
+    """Return the available metrics, or only those in a rule if ranking every slice is too slow."""
     ids = [id for id in SCORE_IDS if id in available]
     if rankings <= MOST_RANKINGS:
         return ids

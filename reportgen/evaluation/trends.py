@@ -20,7 +20,8 @@ from reportgen.tally import Tally
 from reportgen.task import Task
 from reportgen.unit_tally import UnitTally
 
-# A scan has a metric, each period's amounts, and a test of whether a run is worse than the rest.
+# A scan has a metric, each period's wrong and right amounts, and a test of whether a run of
+# periods is worse than the rest.
 _Scan = tuple[str, Floats, Callable[[shifts.Run, Settings], bool]]
 
 
@@ -70,13 +71,15 @@ def _of_samples(tally: Tally, column: str, names: Sequence[str]) -> Iterator[_Sc
             effect = float(against_rest(list(map(_merged, both)), actual, strict)[0])
         return shifts.p_value(amounts, run, effect) < strict.alpha
 
-    two: Mapping[str, int | None] = {"recall": 0, "specificity": 1}
-    for metric, actual in (two if tally.task is Task.BINARY else {"accuracy": None}).items():
+    of_class: Mapping[str, int | None] = {"recall": 0, "specificity": 1}
+    metrics = of_class if tally.task is Task.BINARY else {"accuracy": None}
+    for metric, actual in metrics.items():
         amounts = np.array([_amounts(tally.slices[column][name].matrix, actual) for name in names])
         yield metric, amounts, partial(is_worse, amounts, actual)
 
 
 def _amounts(matrix: Matrix, actual: int | None) -> list[float]:
+    """Sum the wrong and the right weights of one class or of all, and then their squares."""
     counted = slice(None) if actual is None else slice(actual, actual + 1)
     both = matrix.outcomes, matrix.outcome_squared_weights
     return [side[counted].sum() for each in both for side in (each.fn, each.tp)]

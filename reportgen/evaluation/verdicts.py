@@ -3,19 +3,39 @@
 from collections.abc import Iterator, Sequence
 
 from reportgen.evaluation.model import Side, slice_name
-from reportgen.evaluation.outcome import Judgement, rules_out_better
+from reportgen.evaluation.outcome import Judgement, judge, rules_out_better
 from reportgen.message import Message, message
 
 
 def verdict(
+    sides: Sequence[Side],
+    alpha: float,
+    model: str,
+    baseline: str,
+    *,
+    metric: str | None,
+    decider: Side | None,
+    challengers: int = 1,
+) -> tuple[Judgement, list[Message]]:
+    """Judge the model, and return the answer followed by what supports or qualifies it.
+
+    A `metric` decides alone. `decider` is its side, or None where it is undefined.
+    """
+    if metric is None:
+        judged = judge(sides, alpha, challengers)
+        return judged, _by_all_sides(judged, sides, alpha, model, baseline)
+    judged = judge(sides, alpha, challengers, decider or Side(metric, 0, 0, None))
+    return judged, _by_metric(judged, sides, alpha, model, baseline, metric, decider)
+
+
+def _by_all_sides(
     judgement: Judgement, sides: Sequence[Side], alpha: float, model: str, baseline: str
 ) -> list[Message]:
-    """Return the answer, with its main gain and loss, and then what supports or qualifies it."""
+    """Word an answer that names the main gain and the main loss."""
     gain = list(judgement.gains[:1])
     loss = []
     if judgement.outcome in ("worse", "trade_off"):
-        against = [*judgement.losses, *filter(rules_out_better, judgement.falls)]
-        loss = [min(against, key=lambda side: not side.is_overall)]
+        loss = [min(judgement.against, key=lambda side: not side.is_overall)]
     alone = [side for side in sides if side.is_overall and _differs_alone(side, alpha)]
     is_unconfirmed = judgement.outcome == "no_difference" and alone
     answer = message(
@@ -27,10 +47,11 @@ def verdict(
         loss=_moves(loss),
         sides=_metrics(sides),
     )
-    return [answer, *_support(judgement, sides, alpha, [*gain, *loss])]
+    tests = _tests(sides, [*judgement.gains, *judgement.losses], alpha)
+    return [answer, *_support(judgement, sides, [*gain, *loss]), *tests]
 
 
-def verdict_by_metric(
+def _by_metric(
     judgement: Judgement,
     sides: Sequence[Side],
     alpha: float,
@@ -39,30 +60,25 @@ def verdict_by_metric(
     metric: str,
     decider: Side | None,
 ) -> list[Message]:
-    """Return the answer that one metric gives. `decider` is None where that is undefined."""
     names = {"model": model, "baseline": baseline, "metric": metric}
     if decider is None:
-        return [message("metric_undefined", **names), *_support(judgement, sides, alpha, [])]
-    against = [*judgement.losses, *filter(rules_out_better, judgement.falls)]
-    loss = [side for side in against if side != decider][:1] * (judgement.outcome != "worse")
+        tests = _tests(sides, [*judgement.gains, *judgement.losses], alpha)
+        return [message("metric_undefined", **names), *_support(judgement, sides, []), *tests]
+    other_losses = [side for side in judgement.against if side != decider]
+    loss = [] if judgement.outcome == "worse" else other_losses[:1]
     code = f"{judgement.outcome}_by_metric" + "_with_loss" * bool(loss)
     answer = message(code, move=_moves([decider]), loss=_moves(loss), **names)
     every = [decider, *(side for side in sides if side != decider)]
-    shown = [decider] * (judgement.outcome != "no_difference")
+    shown = [] if judgement.outcome == "no_difference" else [decider]
     # A loss in the deciding metric is for the answer alone to state.
     named = [*shown, *loss, *(side for side in judgement.losses if side == decider)]
-    said = _support(judgement, sides, alpha, named, tests=False)
+    said = _support(judgement, sides, named)
     others = [side for side in (*judgement.gains, *judgement.losses) if side != decider]
     return [answer, *said, *_tests(every, [*shown, *others], alpha)]
 
 
 def _support(
-    judgement: Judgement,
-    sides: Sequence[Side],
-    alpha: float,
-    named: Sequence[Side],
-    *,
-    tests: bool = True,
+    judgement: Judgement, sides: Sequence[Side], named: Sequence[Side]
 ) -> Iterator[Message]:
     """Name the losses and large falls that the answer did not, worst first."""
     for code, every in (("also_loses", judgement.losses), ("falls_unshown", judgement.falls)):
@@ -76,8 +92,6 @@ def _support(
         is_partial = by_class and not any(side.slice for side in by_class)
         in_slices = "no_loss_nor_of_slices" if is_partial else "no_loss_in_slices"
         yield message(in_slices if sliced else "no_loss", sides=_metrics(sides))
-    if tests:
-        yield from _tests(sides, [*judgement.gains, *judgement.losses], alpha)
 
 
 def _tests(sides: Sequence[Side], shown: Sequence[Side], alpha: float) -> Iterator[Message]:
@@ -95,7 +109,7 @@ def _differs_alone(side: Side, alpha: float) -> bool:
 
 
 def of_scores(auc: Side | None, alpha: float) -> Iterator[Message]:
-    """Say how ROC AUC changed. It holds over all thresholds, and so is no side."""
+    """Say how ROC AUC changed. It covers all thresholds, so the verdict does not weigh it."""
     if auc and auc.p is not None:
         way = "same" if auc.p >= alpha else "better" if auc.gain > 0 else "worse"
         change = auc.after - auc.before

@@ -50,7 +50,7 @@ def load_config(path: Path) -> tuple[Options, dict[str, tuple[str, ...]]]:
 def for_command(options: Options, command: str, *, has_baseline: bool) -> Options:
     """Pass over a file's options that only other commands use, so that commands can share it.
 
-    The command "evaluate" is Python's, whose result may become any document but a comparison.
+    "evaluate" stands for the Python function, whose result may become a cheatsheet later.
     """
     is_sheet = command in ("cheatsheet", "evaluate")
     applies = {

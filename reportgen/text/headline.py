@@ -1,4 +1,4 @@
-"""The few metrics that stand for a model, and what was evaluated."""
+"""Choose the few metrics that stand for a model, and say what was evaluated."""
 
 from reportgen.evaluation.model import Evaluation
 from reportgen.task import Task
@@ -35,7 +35,7 @@ def headline_ids(result: Evaluation) -> list[str]:
 
 
 def is_risk_score(result: Evaluation) -> bool:
-    """Tell whether the only predictions of two classes come from a cut that nobody chose."""
+    """Tell whether two classes were predicted from scores alone, at the default threshold."""
     cut = result.threshold
     return result.is_binary and bool(result.scores and cut and cut.rule == "default")
 
@@ -60,10 +60,9 @@ def subject(result: Evaluation, noun: str = "prediction") -> str:
         total = sum(each.support for each in result.classes.values())
         entities = numbers.count_with_noun(round(total), "entity", "entities")
         return f"{size} with {entities} of {numbers.count_with_noun(len(result.labels), 'type')}."
-    if task is Task.MASKS:
-        return f"{size} with {numbers.count_with_noun(len(result.labels), 'class', 'classes')}."
     if not result.is_binary:
-        return f"{size} in {numbers.count_with_noun(len(result.labels), 'class', 'classes')}."
+        classes = numbers.count_with_noun(len(result.labels), "class", "classes")
+        return f"{size} with {classes}." if task is Task.MASKS else f"{size} in {classes}."
     if result.labels == ("positive", "negative"):
         return f"{size} in two classes."
     positive, negative = map(named, abridged(result.labels))
@@ -75,10 +74,8 @@ def threshold_in_use(result: Evaluation) -> str:
     if not every:
         return ""
     cuts = [each.value if each.rounded is None else each.rounded for each in every]
-    threshold, cut = (
-        max(every, key=lambda each: each.is_tuned),
-        tr("Threshold {value}", value=numbers.score(cuts[0])),
-    )
+    threshold = max(every, key=lambda each: each.is_tuned)
+    cut = tr("Threshold {value}", value=numbers.score(cuts[0]))
     if min(cuts) < max(cuts):
         low, high = (numbers.significant(end(cuts)) for end in (min, max))
         cut = tr("A threshold per label, from {low} to {high}", low=low, high=high)

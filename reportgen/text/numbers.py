@@ -22,7 +22,7 @@ def _rounded(number: float, places: int, shift: int = 0) -> Decimal:
 
 @lru_cache(maxsize=4096)
 def _format_rounded(number: float, shift: int, places: int, most_places: int) -> str:
-    """Round, with more places where fewer would land on 0 or 1, and past those give a bound."""
+    """Round, adding places to avoid 0 or 1. If `most_places` is too few, write as in <0.001."""
     whole = 10**shift
     if abs(number) in (0, 1):
         return str(int(number) * whole).replace("-", "−")

@@ -1,4 +1,4 @@
-"""The sentences that a result has to say, for pages and for the terminal."""
+"""Write a result's sentences, for pages and for the terminal."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""A few lines of plain text on a result, for the terminal."""
+"""Summarise a result in a few lines of plain text."""
 
 from collections.abc import Iterable, Iterator
 

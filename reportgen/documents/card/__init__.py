@@ -1,1 +1,1 @@
-"""What a model card takes from its authors, and how it joins a file that they wrote."""
+"""Read what a model's authors wrote, and merge a generated card into their file."""

@@ -79,7 +79,7 @@ class About(Struct, frozen=True):
 
 
 def about_template() -> str:
-    """The file that `reportgen init` writes. Every value is empty, so none can reach a card."""
+    """Return the file that `reportgen init` writes, with every value empty."""
     paragraphs = [
         "# Fill in what you know, then run: reportgen card PREDICTIONS --about THIS_FILE\n"
         "# Whatever stays empty is left out of the card. Sections are Markdown, without raw HTML."
@@ -133,7 +133,7 @@ class _Source:
             ) from None
 
     def texts(self, table: str, given: Any) -> dict[str, str]:
-        """The table's values that are not blank, in the template's order."""
+        """Return the table's values that are not blank, in the template's order."""
         if not isinstance(given, dict):
             keys = listing(_KEYS[table])
             raise self._refusal("", table, f"must be a table. Write [{table}] above {keys}.")
@@ -147,7 +147,7 @@ class _Source:
         return {key: text.strip("\n").rstrip() for key, text in texts.items() if text.strip()}
 
     def words(self, key: str, given: Any) -> tuple[str, ...]:
-        """The items of a list that are not blank. One piece of text is a list of one."""
+        """Return the items of a list that are not blank. One piece of text is a list of one."""
         items = given if isinstance(given, list) else [given]
         if not all(isinstance(item, str) for item in items):
             raise self._refusal("", key, 'must be a list of texts, such as ["a", "b"].')
@@ -163,7 +163,7 @@ class _Source:
         return InputError(f"{self.path}, line {self._line_of(table, key)}: {name!r} {problem}")
 
     def _line_of(self, table: str, key: str) -> int:
-        """tomllib keeps no positions, so find the statement that first brings the key in."""
+        """Find a key's line by parsing ever more lines, since tomllib keeps no positions."""
         lines = self.text.split("\n")
         complete = 0
         for count in range(1, len(lines) + 1):

@@ -33,7 +33,7 @@ class Blocks(Struct):
         ordered = [*chapters(_BEFORE), *results, *chapters(_AFTER)]
         return joined(*(f"<!-- reportgen:{name} -->\n\n{text}" for name, text in ordered))
 
-    def describe(self, model: dict[str, str]) -> list[str]:
+    def update_chapters(self, model: dict[str, str]) -> list[str]:
         """Take the chapters that are given and keep the rest. Return those that lost text."""
         before = dict(self.model)
         details = _merged_details(self.model.get("details", ""), model.get("details", ""))
@@ -46,7 +46,7 @@ class Blocks(Struct):
 
 
 def read_blocks(markdown: str) -> Blocks | None:
-    """Return None for text without markers, which is how 0.1.0 wrote its one test set."""
+    """Read the blocks, or return None if there are no markers, as in a card of 0.1.0."""
     lines, markers, blocks = LINE.findall(markdown), marked_lines(markdown, _MARKER), Blocks()
     for start, end in pairwise([*markers, len(lines)]):
         kind, name = markers[start].split()
@@ -82,7 +82,7 @@ def divided(card: str, on_metrics: str) -> tuple[dict[str, str], list[Passage]]:
 
 
 def results_block(results: list[Passage], label: str, above: str) -> str:
-    """Head a test set's passages with its label, as also any heading that `above` has taken."""
+    """Put a test set's passages under one heading. One that `above` has too gets the label."""
     label = as_markdown(f"<h1>{escape(label)}</h1>").removeprefix("# ").strip()
     taken = {passage.heading.casefold() for passage in passages(above)}
     return joined(f"## Results on {label}", *(_nested(each, label, taken) for each in results))

@@ -25,7 +25,7 @@ class Dataset(Struct, frozen=True):
 
     @property
     def key(self) -> str:
-        """Name its block and its folder. The digest parts names that the words alone would not."""
+        """Name its block and its folder. The digest keeps similar names apart."""
         fields = (identifier(self.id), self.config, self.split)
         words = "-".join(re.findall(r"[a-z0-9]+", " ".join(fields).lower()))[:40].rstrip("-")
         digest = hashlib.sha256(ascii(fields).encode()).hexdigest()[:8]
@@ -35,7 +35,8 @@ class Dataset(Struct, frozen=True):
 class CardEntry(Struct, frozen=True):
     """One model's results on one test set. Each metric is its id, its name and its value.
 
-    `is_named` is false where the model is only called after the input file.
+    `is_named` is false where the model is only called after the input file. `on_metrics` is the
+    author's prose on the metrics, and `lists` holds the front matter's tags, languages and so on.
     """
 
     model: str

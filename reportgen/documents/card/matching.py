@@ -18,7 +18,7 @@ def is_ours(metric: Item) -> bool:
 
 
 def stands_for(old: Item, new: Item) -> bool:
-    """An author's metric counts as the same one only if nothing about it says otherwise."""
+    """Tell whether `old` is the same metric. An author's is not if it names another variant."""
     old_name, new_name = str(old.get("name", "")).lower(), f"{new['type']} {new['name']}".lower()
     other_average = any(word not in new_name for word in _AVERAGES.findall(old_name))
     qualified = other_average or old.get("args") or old.get("config") not in (None, "default")
@@ -73,6 +73,7 @@ def _is_same_task(old: Item, new: Item) -> bool:
 
 
 def _has_refused_id(old: Item, new: Item) -> bool:
+    """Tell whether `old` is our result for this name, under an id that the Hub refuses."""
     return _is_ours_by_name(old, new) and type_of(old, "dataset") != field_of(
         old, "dataset", "type"
     )

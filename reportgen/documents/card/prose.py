@@ -30,7 +30,7 @@ def markdown_parser(*, html: bool = False) -> "MarkdownIt":
 
 
 def prose_html(markdown: str, on_paper: bool = False) -> Markup:
-    """HTML that fetches nothing: raw HTML is shown as text, and images become links."""
+    """Return HTML that fetches nothing: raw HTML is shown as text, and images become links."""
     parser = markdown_parser()
     tokens = parser.parse(markdown)
     for index, level in _heading_levels(tokens):
@@ -44,13 +44,13 @@ def prose_html(markdown: str, on_paper: bool = False) -> Markup:
 
 
 def prose_markdown(markdown: str) -> str:
-    """The same Markdown, changed only where it could disturb the document around it."""
+    """Return the Markdown, changed only where it could disturb the document around it."""
     text = re.sub(r"\r\n?", "\n", markdown).strip("\n")
     return _with_fence_closed(_with_headings_demoted(_with_html_escaped(text)))
 
 
 def _heading_levels(tokens: Sequence["Token"]) -> Iterator[tuple[int, int]]:
-    """Each heading's index and new level: one below the nearest heading that outranks it."""
+    """Yield each heading's index and new level, one below the nearest heading that outranks it."""
     outline: list[str] = []
     for index, token in enumerate(tokens):
         if token.type == "heading_open":

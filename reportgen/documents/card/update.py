@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 
 from reportgen.documents.card.blocks import Blocks, divided, read_blocks, results_block
 from reportgen.documents.card.entry import CardEntry
+from reportgen.documents.card.first_release import test_set_of
 from reportgen.documents.card.hub import license_fields, license_words, pipeline_tag
 from reportgen.documents.card.model_index import IndexShapeError, Recorded, record
 from reportgen.documents.card.outline import LINE, has_title, joined, marked_lines, passages
-from reportgen.documents.card.unnamed import owner
 from reportgen.documents.card.yaml_editor import UnreadableError, UnsafeEditError, YamlEditor
 from reportgen.errors import OutputError
 
@@ -23,24 +23,24 @@ _SHOWN_LICENSE = re.compile(r"reportgen:start.*?^- \*\*Licence:\*\* ([^\r\n]+)",
 
 
 class _RefusalError(Exception):
-    """The cause and the fix, still without the file's name."""
+    """Holds the cause and the fix, to which `updated_card` adds the file's name."""
 
 
 def updated_card(
     existing: bytes | None,
     body: str,
     entry: CardEntry,
-    metadata: Mapping[str, str],
+    license: str | None,
     name: str,
     note: Callable[[str], None] = lambda _: None,
 ) -> bytes:
-    """The file with the card `body` among its blocks and `entry` in its front matter.
+    """Return the file with the card `body` among its blocks and `entry` in its front matter.
 
-    The `license` in `metadata` is added if the file has none. What the author wrote in `existing`
-    stays, byte for byte. `note` is told what was added or replaced.
+    The `license` is added if the file has none. What the author wrote in `existing` stays, byte
+    for byte. `note` is told what was added or replaced.
     """
     try:
-        return _updated((existing or b"").decode(), body, entry, metadata, note).encode()
+        return _updated((existing or b"").decode(), body, entry, license, note).encode()
     except UnicodeDecodeError:
         problem = "it is not UTF-8 text. Save it as UTF-8"
     except IndexShapeError as error:
@@ -56,7 +56,7 @@ def updated_card(
 
 
 def _updated(
-    text: str, body: str, entry: CardEntry, metadata: Mapping[str, str], note: Callable[[str], None]
+    text: str, body: str, entry: CardEntry, license: str | None, note: Callable[[str], None]
 ) -> str:
     bom = _BOM if text.startswith(_BOM) else ""
     text = text.removeprefix(bom)
@@ -74,7 +74,7 @@ def _updated(
     editor = _editor(front, newline, opening.count("\n"))
     above, generated, below = _around_markers(prose, newline, lines_above_prose)
     blocks = _present_blocks(re.sub(r"\r\n?", "\n", generated), editor, entry, note)
-    _put_license(editor, metadata.get("license"), _SHOWN_LICENSE.findall(prose))
+    _put_license(editor, license, _SHOWN_LICENSE.findall(prose))
     if (tag := pipeline_tag(entry.task)) and not editor.data.get("pipeline_tag"):
         editor.put([], "pipeline_tag", tag)
     for key, values in entry.lists.items():
@@ -93,11 +93,11 @@ def _present_blocks(
 ) -> Blocks:
     if blocks := read_blocks(generated):
         return blocks
-    if "| --" not in generated:
+    if "| --" not in generated:  # Every card of 0.1.0 has a table.
         if generated.strip():
             note("Replaced the text between the markers, which held no results.")
         return Blocks()
-    test_set = owner(generated, editor, entry)
+    test_set = test_set_of(generated, editor, entry)
     model, results = divided(generated, entry.on_metrics)
     return Blocks(
         model, {test_set.key: results_block(results, test_set.label, joined(*model.values()))}
@@ -118,7 +118,7 @@ def _put_blocks(
         blocks.model = {}
     elif not entry.is_named and "title" in blocks.model:
         model.pop("title", None)
-    rewritten = blocks.describe(model)
+    rewritten = blocks.update_chapters(model)
     if has_title(above + below):
         blocks.model["title"] = passages(blocks.model.get("title", ""))[0].text
     earlier = list(blocks.results.values())[: list(blocks.results).index(key)]

@@ -25,7 +25,7 @@ class UnsafeEditError(Exception):
 
 
 class UnreadableError(Exception):
-    """The problem, and the line that it is on from 0, or None."""
+    """Its arguments are the problem, and its line counted from 0 or None."""
 
 
 class YamlEditor:
@@ -82,7 +82,7 @@ class YamlEditor:
         self.data = _changed(self.data, route, lambda old: old[:index] + old[index + 1 :])
 
     def text(self) -> str:
-        """The edited text, once it is shown to hold the edited data and nothing else."""
+        """Return the edited text, after checking that it parses to the edited data."""
         try:
             # Compared by repr, since NaN does not equal itself.
             if repr(_yaml().load(self._text)) == repr(self.data):
@@ -130,7 +130,7 @@ class YamlEditor:
         self._splice(at, at, "".join(lines))
 
     def _dashes(self, node: Any) -> list[re.Match[str]]:
-        """Where each item of a block list starts. The items' own marks lie after the dash."""
+        """Find where each item of a block list starts. The items' own marks lie after the dash."""
         start = self._text.rfind("\n", 0, node.start_mark.index) + 1
         dash = re.compile(r"^( *)-(?=\s)", re.MULTILINE)
         found = list(dash.finditer(self._text, start, node.end_mark.index))
@@ -144,7 +144,7 @@ class YamlEditor:
         return int([*starts, node.end_mark.index][index + 1])
 
     def _end_of_content(self, start: int, limit: int) -> int:
-        """The last line start up to `limit`, leaving trailing comments with what follows them."""
+        """Find the line start after the last content before `limit`. Comments stay below it."""
         lines = self._text[start:limit].split("\n")
         end = limit - len(lines.pop())
         # In a block scalar, a blank line or one starting with # may be content.
@@ -170,7 +170,7 @@ def _pair(mapping: Any, key: str) -> tuple[Any, Any]:
 
 
 def _changed(data: Any, route: Route, change: Callable[[Any], Any]) -> Any:
-    """A copy with one part changed. Parts that alias it keep the old value."""
+    """Return a copy with one part changed. Parts that alias it keep the old value."""
     if not route:
         return change(data)
     copy = data.copy()

@@ -4,11 +4,9 @@ from reportgen.errors import OptionError
 from reportgen.evaluation import verdicts
 from reportgen.evaluation.baseline.differences import comparable, differences, side, unpaired_sides
 from reportgen.evaluation.baseline.likeness import doubts, refuse_unlike
-from reportgen.evaluation.leaderboard import deciding_metric
-from reportgen.evaluation.model import Baseline, Evaluation, Side, settings_of
-from reportgen.evaluation.outcome import judge
+from reportgen.evaluation.leaderboard import able_to_decide, deciding_metric
+from reportgen.evaluation.model import Baseline, Evaluation, settings_of
 from reportgen.evaluation.wording import in_task
-from reportgen.stats.metrics.catalogue import CATALOGUE
 
 
 def contrast(old: Evaluation, new: Evaluation, name: str, metric: str | None) -> Baseline:
@@ -19,19 +17,15 @@ def contrast(old: Evaluation, new: Evaluation, name: str, metric: str | None) ->
     changes, sides = differences(own, new.metrics, z), unpaired_sides(old, new)
     is_named = new.source.sha256 and new.source.name != name
     names = new.source.name if is_named else "This model", name
-    if metric := deciding_metric(metric, new.task):
-        if metric not in list(changes):
-            usable = ", ".join(each for each in changes if CATALOGUE[each].better != "neither")
-            raise OptionError(
-                f"--metric {metric} is not in both these results and the baseline. These can "
-                f"decide: {usable}."
-            )
-        decider = side(metric, own, new.metrics, z)
-        judged = judge(sides, alpha, decider=decider or Side(metric, 0, 0, None))
-        said = verdicts.verdict_by_metric(judged, sides, alpha, *names, metric, decider)
-    else:
-        judged = judge(sides, alpha)
-        said = verdicts.verdict(judged, sides, alpha, *names)
+    metric = deciding_metric(metric, new.task)
+    # `in changes` would also find a synonym.
+    if metric and metric not in list(changes):
+        raise OptionError(
+            f"--metric {metric} is not in both these results and the baseline. These can "
+            f"decide: {able_to_decide(changes)}."
+        )
+    decider = side(metric, own, new.metrics, z) if metric else None
+    judged, said = verdicts.verdict(sides, alpha, *names, metric=metric, decider=decider)
     if metric != "roc_auc":
         said += verdicts.of_scores(side("roc_auc", own, new.metrics, z), alpha)
     return Baseline(

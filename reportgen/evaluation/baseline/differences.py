@@ -1,16 +1,14 @@
-"""Compute unpaired differences, and list the sides on which a model meets its baseline."""
+"""Compute unpaired differences, and list the sides that a verdict against a baseline weighs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
+from reportgen.evaluation.estimates import Estimates
 from reportgen.evaluation.model import Evaluation, Metrics, Side, SliceResult, settings_of
 from reportgen.evaluation.outcome import CLASS_SIDES, MAIN_SIDES
-from reportgen.stats.estimate import Estimate
 from reportgen.stats.intervals.proportion import BinomialCounts, proportion
 from reportgen.stats.intervals.unpaired import difference
 from reportgen.stats.metrics.of_matrix import ORDINAL_IDS
 from reportgen.task import Task
-
-Estimates = Mapping[str, Estimate]
 
 
 def comparable(metrics: Metrics, old: Evaluation, new: Evaluation) -> Metrics:

@@ -1,3 +1,3 @@
-"""Results to JSON and back. docs/json.md describes the format."""
+"""Convert results to JSON and back. docs/json.md describes the format."""
 
 SCHEMA_VERSION = 1

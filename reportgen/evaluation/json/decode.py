@@ -114,7 +114,7 @@ def _matrix(cells: Any, labels: tuple[str, ...], *, is_full: bool = True) -> Con
     table = _convert(cells, dict[str, dict[str, float]])
     known = set(labels)
     checks.require(
-        len(known) == len(labels) > is_full and NO_ANSWER not in known,
+        len(known) == len(labels) >= (2 if is_full else 1) and NO_ANSWER not in known,
         "the labels are not distinct",
     )
     named = {*table, *(label for row in table.values() for label in row if label != NO_ANSWER)}

@@ -53,7 +53,7 @@ def read_results(path: Path) -> Evaluation | Comparison:
 
 
 def _parse(content: bytes, name: str) -> Evaluation | Comparison:
-    # Only stored results need the validating library.
+    # Runs on predictions need not load the decoder.
     from reportgen.evaluation.json.decode import damaged, from_record
 
     try:

@@ -1,4 +1,4 @@
-"""Fill in what the results of release 0.1.0 lack. They are told by having no `task`."""
+"""Fill in what the results of release 0.1.0 lack. They alone have no `task`."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,1 +1,1 @@
-"""The rules of `--require`: their grammar, and whether they hold."""
+"""Parse the rules of `--require`, and judge whether they hold."""

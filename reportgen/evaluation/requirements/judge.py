@@ -1,8 +1,6 @@
 """Judge each `--require` rule."""
 
-from reportgen.evaluation.estimates import (
-    Estimates,
-)
+from reportgen.evaluation.estimates import Estimates
 from reportgen.evaluation.model import Comparison, Evaluation, Requirement
 from reportgen.evaluation.requirements.lookup import from_baseline, of_model, paired_difference
 from reportgen.evaluation.requirements.rules import Rule, parse_rules
@@ -58,7 +56,7 @@ def judge_comparison(
 
 
 def _judge(rule: Rule, estimates: Estimates, model: str | None) -> Requirement:
-    """Hold a rule against these estimates. Name those that fail, worst first, or else the worst."""
+    """Check each estimate. Report those that fail, worst first, or the worst if all pass."""
     values = {
         name: value
         for name, estimate in estimates.items()

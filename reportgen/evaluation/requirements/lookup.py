@@ -62,6 +62,7 @@ def _depends_on_positive(rule: Rule, problem: Tally | Evaluation) -> bool:
     if not isinstance(rule.metric, CountMetric):
         one_sided = "average_precision", "observed_expected", "calibration_intercept", "net_benefit"
         return rule.metric.id in one_sided
+    # Swapping the classes reverses the four counts. A symmetric metric keeps its value.
     unequal = Outcomes(2, 3, 5, 11)
     as_given, swapped = (
         value_of(rule.metric.expression, counts) for counts in (unequal, Outcomes(*unequal[::-1]))
@@ -199,7 +200,8 @@ def _require_no_bound(rule: Rule) -> None:
 def _estimate(rule: Rule, metrics: Estimates, overall: Estimates) -> Estimate:
     """Pick the rule's metric among these, given the model's overall ones.
 
-    A score metric that the model lacks is undefined. One that is never measured so is refused.
+    A score metric is undefined if the model has no scores for it. A rule that asks for a metric
+    where it is never measured, such as per slice, is refused.
     """
     metric = rule.metric
     if metric.id in metrics:

@@ -1,4 +1,4 @@
-"""The grammar of `--require`, checked before any data is read."""
+"""Parse the rules of `--require`, which needs no data."""
 
 import math
 import re

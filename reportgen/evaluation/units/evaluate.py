@@ -1,4 +1,4 @@
-"""From a tally of units to its results. Each part is computed when it is first read."""
+"""Turn a tally of units into its results. Each part is computed when it is first read."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -100,7 +100,7 @@ def _chosen(tally: UnitTally, options: Options) -> int | None:
 
 
 def _lesson_class(tally: UnitTally, chosen: int | None) -> int:
-    """Prefer a class that is ever found, since one that is not leaves most formulas undefined."""
+    """Pick the weakest class that has a true positive, without which most formulas are 0."""
     if chosen is not None:
         return chosen
     outcomes = tally.sample.outcomes

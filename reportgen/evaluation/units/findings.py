@@ -1,4 +1,4 @@
-"""What the numbers of a task with units show."""
+"""Say what the numbers of a task with units show."""
 
 from collections.abc import Iterator
 

@@ -15,8 +15,8 @@ LICENSE_NAME = re.compile(r"[a-z0-9.-]+")
 ENTRY = CardEntry("M", "classification", "SMS Spam", "SMS Spam", None, [("f1", "F1", 0.5)])
 
 
-def update(text, entry=ENTRY, **metadata):
-    return updated_card(text.encode(), "Generated.", entry, metadata, "README.md").decode()
+def update(text, entry=ENTRY, license=None):
+    return updated_card(text.encode(), "Generated.", entry, license, "README.md").decode()
 
 
 def card_with(*types, extra=""):

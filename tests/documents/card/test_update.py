@@ -46,9 +46,9 @@ tags: [a,   b]
 """
 
 
-def update(text, entry=ENTRY, body="Generated.", **metadata):
+def update(text, entry=ENTRY, body="Generated.", license=None):
     existing = None if text is None else text.encode()
-    return updated_card(existing, body, entry, metadata, "README.md").decode()
+    return updated_card(existing, body, entry, license, "README.md").decode()
 
 
 def results(text):
@@ -168,7 +168,7 @@ def test_a_broken_file_is_refused(text, message):
 
 def test_another_encoding_is_refused():
     with pytest.raises(OutputError, match="UTF-8"):
-        updated_card("é".encode("latin-1"), "", ENTRY, {}, "README.md")
+        updated_card("é".encode("latin-1"), "", ENTRY, None, "README.md")
 
 
 def random_card(generator):

@@ -8,7 +8,7 @@ from reportgen.documents.card.outline import plain
 from reportgen.documents.card.yaml_editor import YamlEditor
 
 
-def owner(block: str, editor: YamlEditor, entry: CardEntry) -> Dataset:
+def test_set_of(block: str, editor: YamlEditor, entry: CardEntry) -> Dataset:
     """Return the test set in the model-index that the block shows, or else what the block says."""
 
     def shown(pattern: str) -> str:
