@@ -47,7 +47,7 @@ def read_models(
         tune_on, there, lambda other, own: read_models({"": other}, own, {}).tallies
     )
     found = read_models(inputs, tuning.with_cuts(options, tuned), arrays)
-    return replace(found, tallies=tuning.all_credited(found.tallies, tuned))
+    return replace(found, tallies=tuning.all_marked_as_tuned(found.tallies, tuned))
 
 
 def _read(inputs: Mapping[str, Any], options: Options, arrays: Mapping[str, Any]) -> Models:

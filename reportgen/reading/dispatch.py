@@ -75,7 +75,7 @@ def _tuning_data(
     inputs: Iterable[Any], options: Options, arrays: Mapping[str, Any]
 ) -> tuple[Any, dict[str, Any]]:
     """Return the path or table of --tune-on, if there is one, and the other arrays."""
-    others = materialized(arrays)
+    others = dict(materialized(arrays))
     tune_on = others.pop("tune_on", options.tune_on)
     if tune_on is not None and any(tune_on is data for data in inputs):
         raise OptionError("tune_on= is the very data that is evaluated. Give other samples.")

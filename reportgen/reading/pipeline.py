@@ -53,7 +53,7 @@ def read_model(
             tune_on, options, lambda other, own: {"": read_model(other, own, {})}
         )
         tally = read_model(data, tuning.with_cuts(options, tuned), arrays, check=check)
-        return tuning.credited(tally, tuned[""])
+        return tuning.marked_as_tuned(tally, tuned[""])
 
     table, options = _open_unless_counts(data, options, arrays)
     options, search = without_search(table, options)

@@ -126,13 +126,15 @@ class ScoreColumns(Struct, frozen=True, eq=False):
 
 
 class Records(Struct, frozen=True, eq=False):
-    """Each record is a row of the input, or a group of rows that agree in every column read.
+    """One model's rows. Each record is a row, or a group of rows that agree in every column read.
 
     `row` is its first row. `samples` is how many it stands for, and None if that is always one.
     `weight` and `squared_weight` are its summed weight and squared weight. An unusable count or
-    weight is NaN. `keys` are columns that pair rows, `stacks` may tell models apart, `model` is the
-    name that one gave, and `wanted` marks the rows that meet --where when the others had to be read
-    too. `clusters` and `folds` are the columns that may group the records, until one is settled on.
+    weight is NaN.
+
+    `keys` are the columns that pair rows. `stacks` may tell models apart, and `model` is this one's
+    name there. `clusters` and `folds` may group the records, until one of each is settled on.
+    `wanted` marks the rows that meet --where, if the others had to be read too.
     """
 
     table: Table
@@ -169,6 +171,12 @@ class Records(Struct, frozen=True, eq=False):
     def total(self) -> int:
         return self.size if self.samples is None else int(self.samples.sum())
 
+    @property
+    def unused_columns(self) -> list[str]:
+        """Return the table's columns that have no role."""
+        used = {name for each in self.source.columns.values() for name in each}
+        return [name for name in self.table.columns if name not in used]
+
     def place(self, flagged: Bools) -> str:
         """Return the first of the flagged records, as a message names it."""
         return self.table.place(None if self.row is None else self.row[flagged].min())
@@ -198,4 +206,5 @@ class Records(Struct, frozen=True, eq=False):
         )
 
     def saying(self, *choices: Message) -> Self:
+        """Return the records with these choices added to their log."""
         return replace(self, choices=(*self.choices, *choices))

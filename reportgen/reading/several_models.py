@@ -48,8 +48,9 @@ def named(inputs: Sequence[Any] | Mapping[str, Any]) -> dict[str, Any]:
 
 
 def names_in(arrays: Mapping[str, Any]) -> tuple[list[str], dict[str, Any]]:
-    """Return the models that mappings name, and the arrays with column names that suggest no
-    class.
+    """Return the models' names from predicted= or score=, where those are mappings.
+
+    The arrays come back under column names that cannot be taken for a class.
     """
     given = {
         role: {str(name): values for name, values in arrays[role].items()}

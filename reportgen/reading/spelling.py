@@ -45,13 +45,19 @@ def may_be_empty(label: str) -> bool:
 
 
 def loose(label: str) -> str:
-    """Return a key shared by spellings that may be one class: Cat and cat, true and 1, 0.5 and
-    0.50.
+    """Return a key that spellings of one class may share.
+
+    Cat and cat share one, as do true and 1, and 0.5 and 0.50.
     """
     folded = label.casefold()
     if "." in label and is_number(label):
         return repr(float(label))
     return _BOOLEANS.get(folded, folded)
+
+
+def key_of(text: str) -> str:
+    """Return the loose key of a text that is not yet clean."""
+    return loose(clean(text))
 
 
 def is_number(label: str) -> bool:
@@ -79,9 +85,7 @@ def natural_order(labels: Iterable[str]) -> list[str]:
 
 
 def model_order(labels: Collection[str], saved_as_text: bool) -> list[str]:
-    """Return the order of scikit-learn's `classes_`, or of the positions in Weka's 1:yes and
-    2:no.
-    """
+    """Return the order of scikit-learn's `classes_`, or of the numbers in Weka's 1:yes and 2:no."""
     are_numbers = not saved_as_text and all(map(is_number, labels))
     are_numbered = all(re.match(r"\d+:", label) for label in labels)
     return natural_order(labels) if are_numbers or are_numbered else sorted(labels)

@@ -26,12 +26,15 @@ class Table(Struct, frozen=True, eq=False, dict=True):
     """An opened input.
 
     `scan` gives the named columns as a lazy frame. Unless the table is `remote` (in Spark or
-    DuckDB) that is a Polars frame, whose ROW column numbers the rows as the user would.
-    `find_fault` looks for the cause once the fast reader has failed. `where` holds the values
-    that a row must have in each of some columns, or none where only `bounds` test the column.
-    `scan_head` gives the first rows, where `scan`
-    would read far more. A `columnar` table reads one column far faster than all. In a `typed`
-    one, a column is text only if it was saved as text.
+    DuckDB) that is a Polars frame, whose ROW column numbers the rows as the user would. `scan_head`
+    gives the first rows, where `scan` would read far more. `find_fault` looks for the cause once
+    the fast reader has failed. `parts` names a folder's files.
+
+    `where` has an entry for each column that --where tests, with the texts that = accepts there.
+    `bounds` holds the other tests.
+
+    A `columnar` table reads one column far faster than all. In a `typed` one, a column is text only
+    if it was saved as text.
     """
 
     name: str

@@ -1,4 +1,4 @@
-"""What reading keeps of each sample for --errors, so that the wrong ones can be found again."""
+"""Keep enough of each sample for --errors to find the wrong ones again."""
 
 from msgspec import Struct
 

@@ -123,5 +123,5 @@ def test_a_class_and_its_score_in_one_cell_are_to_be_split(form):
 
 def test_the_models_own_cut_is_asked_about_where_the_truth_is_in_another_file(tmp_path):
     BINARY.select("actual").write_csv(truth := tmp_path / "truth.csv")
-    outputs = BINARY.select("prob", flag=pl.col("prob") > 0.2)
+    outputs = BINARY.select("prob", flag=pl.col("prob") > 0.2, site=pl.lit("north"))
     assert "cuts the score exactly" in refusal(outputs, actual_file=truth)

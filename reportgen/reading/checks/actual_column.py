@@ -24,10 +24,13 @@ _HARDLY_BETTER = 0.1
 
 
 def refuse_rival_truth(records: Records, tally: Tally, options: Options) -> None:
-    """Ask about a column such as Spark's indexedLabel. A model that works costs no query."""
+    """Ask where another column, such as Spark's indexedLabel, fits the predictions far better.
+
+    Other columns are read only if the model seems perfect, or no better than chance.
+    """
     if options.actual or options.actual_file is not None or records.predicted is None:
         return
-    accuracy, is_chance, fails_a_class = _standing(tally)
+    accuracy, is_chance, fails_a_class = _against_chance(tally)
     if "actual" not in records.source.columns:
         return
     if accuracy > 1 - 1e-12 and names.as_actual(records.truth.name) is not names.Fit.CLEAR:
@@ -69,7 +72,7 @@ def _refuse_copy_of_predictions(records: Records, options: Options) -> None:
             )
 
 
-def _standing(tally: Tally) -> tuple[float, bool, bool]:
+def _against_chance(tally: Tally) -> tuple[float, bool, bool]:
     """Return the accuracy, and whether it, or some class's recall, is no better than chance."""
     classes = tally.all_classes or tally
     matrix, size = classes.matrix, len(classes.labels)
@@ -87,9 +90,8 @@ def _candidates(records: Records, options: Options) -> list[str]:
     """List the columns that are coded as the predictions are, those that agree most first."""
     assert records.predicted is not None
     table, predicted = records.table, records.predicted
-    used = {name for each in records.source.columns.values() for name in each}
-    used |= set(options.predicted)
-    free = [n for n in table.columns if n not in used and names.role_of(n) in (None, "actual")]
+    unnamed = (name for name in records.unused_columns if name not in options.predicted)
+    free = [name for name in unnamed if names.role_of(name) in (None, "actual")]
     classes = cells.labels_in(predicted.values) | cells.labels_in(records.truth.values)
     unused = UnassignedColumns(
         table, free, names.as_actual, pattern_of(classes), like=predicted.name

@@ -18,7 +18,7 @@ from reportgen.reading.columns.unassigned import (
 )
 from reportgen.reading.questions import Question
 from reportgen.reading.records import Records, ScoreColumns
-from reportgen.reading.scores.positions import BEYOND_CHANCE, lead_over_chance
+from reportgen.reading.scores.positions import BEYOND_CHANCE, lead_over_chance, log_interleavings
 from reportgen.reading.table import Table
 
 _MOST_CANDIDATES = 4
@@ -33,12 +33,8 @@ def refuse_default_cut(records: Records, options: Options) -> None:
         return
     if table.remote or scores.values.shape[1] > 2:
         return
-    used = {name for each in records.source.columns.values() for name in each}
-    free = [
-        name
-        for name in table.columns
-        if name not in (*used, *table.where, *map(table.sliced_by, options.by))
-    ]
+    others = (*table.where, *map(table.sliced_by, options.by))
+    free = [name for name in records.unused_columns if name not in others]
     if not (samples := UnassignedColumns(table, free).few(3)):
         return
     sources, score, cut = _score_and_cut(table, scores)
@@ -56,7 +52,8 @@ def refuse_default_cut(records: Records, options: Options) -> None:
     for name in [name for name, each in samples.items() if may_be_cut(each)][:_MOST_CANDIDATES]:
         rows = table.rows([name, *sources]).to_native().select(side=pl.col(name), score=score)
         sides = table.fetch(nw.from_native(_sides(rows)))
-        if not _is_cut(sides) or _is_luck(*sides["distinct"]):
+        # Any feature may split a few distinct scores by luck.
+        if not _is_cut(sides) or log_interleavings(*sides["distinct"]) < _BY_LUCK:
             continue
         below, above = sides["high"][0], sides["low"][1]
         is_default = below < cut <= above or (cut == 0 and below == 0)
@@ -93,6 +90,7 @@ def _score_and_cut(table: Table, scores: ScoreColumns) -> tuple[list[str], pl.Ex
 
 
 def _sides(rows: pl.LazyFrame) -> pl.LazyFrame:
+    """Return the range of the scores beside each value of a column, lowest first."""
     score = pl.col("score")
     groups = rows.filter(cells.is_filled(pl.col("side")), score.is_finite()).group_by("side")
     return groups.agg(low=score.min(), high=score.max(), distinct=score.n_unique()).sort(
@@ -104,16 +102,11 @@ def _is_cut(sides: pl.DataFrame) -> bool:
     return len(sides) == 2 and bool(sides["high"][0] <= sides["low"][1])
 
 
-def _is_luck(low: int, high: int) -> bool:
-    """Say whether a feature could well split so few distinct scores."""
-    return math.lgamma(low + high + 1) - math.lgamma(low + 1) - math.lgamma(high + 1) < _BY_LUCK
-
-
 def _refuse_other_owner(
     records: Records, scores: ScoreColumns, samples: dict[str, pl.Series]
 ) -> None:
     """Ask where a score ranks backwards beside a constant that names the negative class."""
-    texts = {spelling.loose(spelling.clean(text)): text for text in records.truth.texts}
+    texts = {spelling.key_of(text): text for text in records.truth.texts}
     positive, score = spelling.conventional_positive(texts), scores.columns[0]
     if positive is None or any(spelling.loose(t) in texts for _, t in names.class_readings(score)):
         return

@@ -25,7 +25,7 @@ _FEWEST_SAMPLES = 5
 
 
 def refuse_pooling(records: Records, options: Options) -> None:
-    """Judge the columns that were carried through the pass over all rows."""
+    """Refuse a table that holds several splits or models, unless an option keeps them apart."""
     table, varied = records.table, _varied(records, options)
     _refuse_splits(varied, table.matched)
     for groups in varied:
@@ -43,7 +43,7 @@ def refuse_pooling(records: Records, options: Options) -> None:
 
 
 def refuse_splits(records: Records, chosen: Collection[str]) -> None:
-    """Judge only the splits. `chosen` are further columns whose values --where has named."""
+    """Refuse a table of several splits. --where has already picked values in `chosen` columns."""
     _refuse_splits(_varied(records, Options()), {*chosen, *records.table.matched})
 
 
@@ -118,7 +118,7 @@ class _Groups(Struct, frozen=True, eq=False, dict=True):
         return counts.reshape(-1, width)[:-1].astype(float)
 
     def repeat_samples(self) -> bool:
-        """Say whether the groups are models. The more the name says so, the less else must."""
+        """Say whether the groups are models. A name such as `model` needs less other evidence."""
         name, counts, sizes = self.column.name, self._counts, self._every_size[self.present]
         fit = names.as_model(name)
         if sizes[1] < 2 or (fit is not Fit.CLEAR and names.is_resampling(name, self.values)):
@@ -135,8 +135,8 @@ class _Groups(Struct, frozen=True, eq=False, dict=True):
         if not fit and (sizes[1] < _FEWEST_SAMPLES or self._are_occasions()):
             return False
         if not fit and are_equal and not repeats.are_numbered(self.values):
-            surprise = repeats.equal_by_accident(counts[0], len(sizes))
-            if surprise >= repeats.BEYOND_CHANCE:
+            evidence = repeats.equal_by_accident(counts[0], len(sizes))
+            if evidence >= repeats.BEYOND_CHANCE:
                 return True
         if "count" in self.records.source.columns:
             return bool(fit) and are_nested and ratio >= 0.8
@@ -152,13 +152,13 @@ class _Groups(Struct, frozen=True, eq=False, dict=True):
         if self._first_rows is None:
             return are_alike and fit is Fit.CLEAR
         groups, labels = self._first_rows
-        surprise = repeats.shared_sequence(groups, labels) or 0
+        evidence = repeats.shared_sequence(groups, labels) or 0
         if not fit:
             # Among many columns, one is the likelier to match by luck.
             luck = math.log2(max(len(self.records.table.columns) - 2, 1))
-            return surprise >= repeats.BEYOND_CHANCE + luck
+            return evidence >= repeats.BEYOND_CHANCE + luck
         is_stacked = are_alike and repeats.in_blocks(groups)
-        return is_stacked or surprise >= repeats.BEYOND_CHANCE / 2
+        return is_stacked or evidence >= repeats.BEYOND_CHANCE / 2
 
     def _are_occasions(self) -> bool:
         """Say whether the groups are several looks at one subject, such as a patient's visits."""
@@ -185,11 +185,9 @@ class _Groups(Struct, frozen=True, eq=False, dict=True):
         table = self.records.table
         if self.options.id and (given := table.find(self.options.id)):
             return [given]
-        used = {name for each in self.records.source.columns.values() for name in each}
-        used |= {stack.name for stack in self.records.stacks}
-        return id_columns(
-            UnassignedColumns(table, [name for name in table.columns if name not in used])
-        )
+        stacks = {stack.name for stack in self.records.stacks}
+        free = [name for name in self.records.unused_columns if name not in stacks]
+        return id_columns(UnassignedColumns(table, free))
 
     def _ids_repeat(self, sizes: Floats, is_named: bool) -> bool:
         table, actual = self.records.table, self.records.actual

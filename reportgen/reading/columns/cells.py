@@ -63,9 +63,7 @@ def named_scores(sample: pl.Series) -> tuple[str, ...]:
 
 
 def numbers_in(sample: pl.Series) -> pl.Series | None:
-    """Return the finite numbers in a sample, or None unless most of its filled cells are
-    numbers.
-    """
+    """Return a sample's finite numbers, or None if most of its filled cells are no numbers."""
     if sample.dtype.is_integer():
         return _without_nulls(sample).cast(pl.Float64)
     if sample.dtype == pl.String and not (plain := sample.cast(float, strict=False)).has_nulls():
@@ -131,7 +129,7 @@ def _key_counts(sample: pl.Series) -> Counter[str]:
         # A sample is short, and a table may have thousands: a query for each would be slow.
         for text, count in Counter(sample.cast(pl.String).to_list()).items():
             if text and text.strip() not in _EMPTY:
-                counts[spelling.loose(spelling.clean(text))] += count
+                counts[spelling.key_of(text)] += count
     return counts
 
 

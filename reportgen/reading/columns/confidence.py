@@ -64,6 +64,7 @@ def predicted_beside(
 
 
 def _is_of_one_class(score: str, truth: Collection[str]) -> bool:
+    """Tell whether a score's name makes it one class's, as prob_cat or a logit is."""
     classes = set(map(class_key, truth))
     classes |= set(spelling.pair_synonyms(classes))
     is_named = any(class_key(text) in classes for _, text in names.class_readings(score))
@@ -128,7 +129,7 @@ def _fit(name: str, pairs: Pairs) -> int:
 
 
 def refuse_lone_confidence(records: Records, options: Options) -> None:
-    """Read as one class's probability, a confidence would predict that class for every sample."""
+    """Refuse to cut a score that may be a confidence, which would predict one class for all."""
     scores = records.scores
     if scores is None or records.predicted is not None or scores.values.shape[1] > 1:
         return

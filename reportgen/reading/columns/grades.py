@@ -42,7 +42,7 @@ def _grades(table: Table, score: str, name: str, actual: str) -> bool:
     texts = groups.cast(dict.fromkeys(("grade", "a", "b"), pl.String)).drop_nulls()
     grades, misses = Counter[str](), 0
     for *written, count in texts.iter_rows():
-        grade, one, other = (spelling.loose(spelling.clean(text)) for text in written)
+        grade, one, other = (spelling.key_of(text) for text in written)
         grades[grade] += count
         misses += count * (grade != str(int(one == other)))
     return misses < _LENIENCY * min(grades["0"], grades["1"])

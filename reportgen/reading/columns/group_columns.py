@@ -68,9 +68,10 @@ def _holds_folds(table: Table, sample: pl.Series) -> bool:
 def propose_clusters(
     table: Table, free: Sequence[str], options: Options
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Return the --cluster column or else those, of --id and subjects, whose values repeat.
+    """Return the columns that may hold clusters, and those that may yet turn out to.
 
-    Second come those that are distinct in the first rows, but may repeat further on.
+    The first are the --cluster column, or else the --id and subject columns whose values repeat.
+    The second are distinct in the first rows, but may repeat further on.
     """
     if options.cluster is not None:
         given = named_cluster(options)

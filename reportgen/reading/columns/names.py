@@ -82,6 +82,7 @@ def words(name: str) -> tuple[str, ...]:
 
 
 def squashed(name: str) -> str:
+    """Return a name in lower case, without spaces or punctuation."""
     return "".join(words(name))
 
 
@@ -144,8 +145,9 @@ def subject(name: str) -> str:
 
 
 def class_readings(name: str) -> list[tuple[str, str]]:
-    """Return the ways to read a name as a class's score, as (pattern, class): `P(cat)` is `P(`,
-    `cat`.
+    """Return the ways to read a name as a class's score, each as a pattern and a class.
+
+    `P(cat)` gives `P(` and `cat`. The first reading is always the whole name, with no pattern.
     """
     readings = [("", name)]
     start = 0

@@ -93,7 +93,7 @@ class Notation(Struct, frozen=True):
 
 
 def signs(cells: pl.Expr) -> list[pl.Expr]:
-    """Sum up, in one row, what a column shows of its notation."""
+    """Return the aggregates that show a column's notation, for `Notation.shown_by`."""
     bare = _bare(cells)
     found = {
         "percent": cells.str.contains(r"[0-9]\s*%\s*$").any(),
@@ -117,6 +117,7 @@ def _bare(cells: pl.Expr) -> pl.Expr:
 
 
 def _either_way(mark: str) -> str:
+    """Match a number such as 1,200, whose mark may be for thousands or for decimals."""
     return rf"{_LEAD}[{mark}][0-9]{{3}}$"
 
 

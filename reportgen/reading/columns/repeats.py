@@ -33,7 +33,10 @@ def in_blocks(groups: Codes) -> bool:
 
 
 def shared_sequence(groups: Codes, labels: Codes) -> float | None:
-    """Return the bits of surprise in all groups' starting with the same labels, if they do."""
+    """Return the evidence, in bits, that groups which start with the same labels are copies.
+
+    It is None if they start differently.
+    """
     present = np.flatnonzero(np.bincount(groups))[:_COMPARED_GROUPS]
     sequences = [labels[groups == group][:_COMPARED_LABELS] for group in present]
     if len(sequences) < 2:
@@ -61,9 +64,9 @@ def _irregularity(labels: Codes) -> float:
 
 
 def equal_by_accident(counts: Floats, groups: int) -> float:
-    """Return the bits of surprise in equal groups' all having these counts of each class.
+    """Return the evidence, in bits, that groups with these same counts of each class are copies.
 
-    Round or equal counts have none, since a study may be designed to have them.
+    Round or equal counts give none, since a study may be designed to have them.
     """
     counts = np.sort(counts[counts >= 1])
     if len(counts) < 2 or np.gcd.reduce(counts.astype(np.int64)) >= min(5, counts[0]):

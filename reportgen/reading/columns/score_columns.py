@@ -30,7 +30,7 @@ class Found(Struct, frozen=True):
 
 def class_key(text: str) -> str:
     """Return a key that a class shares with its spelling in a column name, such as very_good."""
-    key = spelling.loose(spelling.clean(text))
+    key = spelling.key_of(text)
     return key if spelling.is_number(key) else re.sub(r"[\W_]+", "", key) or key
 
 
@@ -46,6 +46,7 @@ def find_score_columns(
     predicted: str | None,
     truth: set[str],
 ) -> Found:
+    """Try the surest kinds of name first: prob_cat, then cat, then one score, then numbers."""
     numbers: Numbers = cache(lambda name: cells.numbers_in(table.sample(name)))
     classes = set(map(class_key, truth))
     if len(classes) < 2 and not table.sample_is_whole and actual in table.columns:

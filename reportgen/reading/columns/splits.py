@@ -52,9 +52,7 @@ def may_be_split(name: str, values: Collection[str]) -> bool:
 
 
 def refuse_split(table: str, name: str, values: Collection[str]) -> None:
-    """Refuse a table of several splits, and suggest the one furthest from training if it is
-    known.
-    """
+    """Refuse a table of several splits, and suggest the one furthest from training."""
     ordered = spelling.natural_order(values)
     parts = {value: part for value in ordered if (part := _part_of(value))}
     kinds = set(parts.values())

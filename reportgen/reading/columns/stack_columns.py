@@ -1,4 +1,7 @@
-"""Choose, from the first rows, the columns that may mark several models or splits."""
+"""Choose, from the first rows, the columns that may mark several models or splits.
+
+Such a table is stacked: the rows of one model or split lie below or among those of another.
+"""
 
 from collections.abc import Sequence
 
@@ -28,7 +31,7 @@ def propose_stacks(
     labels = None
     if samples and actual and cells.has_text_form(table.sample(actual)):
         labels = repeats.codes_of(table.sample(actual))
-    twins = _twins(unused, key) if samples else []
+    same_id = _rows_sharing_ids(unused, key) if samples else []
     named, likely, unseen = [], [], []
     for name, sample in samples.items():
         values = [value for value in cells.distinct_texts(sample).to_list() if value]
@@ -38,11 +41,11 @@ def propose_stacks(
             named.append(name)
         elif not names.is_resampling(name, values):
             groups = repeats.codes_of(sample)
-            if len(values) > 1 and _looks_stacked(groups, labels, twins, table.sample_is_whole):
+            if len(values) > 1 and _looks_stacked(groups, labels, same_id, table.sample_is_whole):
                 likely.append(name)
             elif not table.sample_is_whole and repeats.in_blocks(groups):
                 unseen.append(name)
-    unseen.sort(key=lambda name: _dullness(samples[name], table.columns))
+    unseen.sort(key=lambda name: _unlikeliness(samples[name], table.columns))
     return (*[*named, *likely][:_MOST_LIKELY], *unseen[:_MOST_UNSEEN])
 
 
@@ -59,15 +62,16 @@ def _varying_remotely(unused: UnassignedColumns, key: str | None) -> list[str]:
     return [name for name in varying if not names.is_resampling(name, ())][:_MOST_UNSEEN]
 
 
-def _dullness(sample: pl.Series, columns: Sequence[str]) -> tuple[bool, bool, int]:
+def _unlikeliness(sample: pl.Series, columns: Sequence[str]) -> tuple[bool, bool, int]:
     """Put words before numbers, and columns that were added at either end before the features."""
     first, at = cells.tidy(sample.head(1))[0], columns.index(sample.name)
     is_code = spelling.are_codes([first])
     return not first, is_code, min(at, len(columns) - 1 - at)
 
 
-def _looks_stacked(groups: Codes, labels: Codes | None, twins: list[Codes], whole: bool) -> bool:
-    if any(np.mean(groups[one] != groups[other]) >= 0.9 for one, other in twins):
+def _looks_stacked(groups: Codes, labels: Codes | None, same_id: list[Codes], whole: bool) -> bool:
+    """Tell whether groups seem to hold the same samples, by their ids, labels or order."""
+    if any(np.mean(groups[one] != groups[other]) >= 0.9 for one, other in same_id):
         return True
     if labels is None:
         return False
@@ -80,7 +84,7 @@ def _looks_stacked(groups: Codes, labels: Codes | None, twins: list[Codes], whol
     return bool((by_group == by_group[0]).all()) or repeats.in_blocks(groups)
 
 
-def _twins(unused: UnassignedColumns, key: str | None) -> list[Codes]:
+def _rows_sharing_ids(unused: UnassignedColumns, key: str | None) -> list[Codes]:
     """For each column of ids that repeats, pair the positions of the rows that share an id."""
     found: list[Codes] = []
     for name in [key] if key else id_columns(unused):

@@ -26,9 +26,9 @@ Pairs = Counter[tuple[str, str]]
 class UnassignedColumns(Struct, frozen=True, eq=False, dict=True):
     """The first rows of some columns, less those that are nested or cannot be read.
 
-    A remote table's rows stay where they are. Only the distinct values are fetched, and only of
-    columns that have few, and that are `named` for the purpose or hold what `pattern` matches.
-    Those most `like` another column come first.
+    From a remote table only distinct values are fetched. A column is fetched if it has few, and
+    either `named` accepts its name or `pattern` matches most of its cells. Those that most often
+    equal the column `like` come first.
     """
 
     table: Table
@@ -63,7 +63,7 @@ class UnassignedColumns(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def matches(self) -> dict[str, int]:
-        """Count the first rows in which each column equals the one that it may be `like`."""
+        """Count the first rows in which each column equals the column `like`."""
         other = self.like
         if other is None or not cells.has_text_form(sample := self.table.sample(other)):
             return dict.fromkeys(self.distinct, 0)
@@ -158,7 +158,7 @@ def pair_counts(table: Table, first: str, second: str) -> Pairs:
     groups = groups.filter(cells.filled(groups["a"]) & cells.filled(groups["b"]))
     pairs: Pairs = Counter()
     for one, other, count in groups.cast({"a": pl.String, "b": pl.String}).iter_rows():
-        pairs[spelling.loose(spelling.clean(one)), spelling.loose(spelling.clean(other))] += count
+        pairs[spelling.key_of(one), spelling.key_of(other)] += count
     return pairs
 
 

@@ -16,12 +16,11 @@ from reportgen.task import Task
 
 
 class ClassOrder(Struct, frozen=True, dict=True):
-    """The classes in order, in `every`.
+    """The classes in order, and which is positive.
 
-    Of two, the positive is first; among more it keeps its place.
-
-    The positive class is `guessed` if it is only the rarer one. It is `named` if an option or a
-    score's name says so, which also tells whose score a lone column is.
+    `every` lists them. Of two, the positive is first; among more it keeps its place. The positive
+    class is `guessed` if it is only the rarer one. It is `named` if an option or a score's name
+    says so, which also tells whose score a single column is.
     """
 
     every: tuple[str, ...]

@@ -17,16 +17,13 @@ from reportgen.reading.labels.non_sample_rows import (
 )
 from reportgen.reading.questions import Question
 from reportgen.reading.records import Column, ReadingLog, Records
-from reportgen.stats.arrays import Bools
+from reportgen.stats.arrays import Bools, Floats
 
 _PADDING = "-100"  # PyTorch's losses ignore it, so Hugging Face's labels are padded with it.
 
 
 class Screened(Struct, frozen=True, eq=False):
-    """The outcome of screening.
-
-    `skipped` marks the records to leave out, and `empty` holds the texts that are no label.
-    """
+    """The records to leave out, which are `skipped`, and the `empty` texts that are no label."""
 
     skipped: Bools
     empty: list[str]
@@ -54,7 +51,7 @@ def screen(models: Sequence[Records], options: Options, log: ReadingLog) -> Scre
     The models are paired, so a sample that one skips is skipped by all.
     """
     first = models[0]
-    require_amounts(first, "count", first.samples, "a whole number from 0 up")
+    require_amounts(first, "count", first.samples)
     empty = _empty_texts(models, options, log)
     settled = {*map(spelling.clean, (*(options.labels or ()), *options.missing))}
     for records in models:
@@ -79,7 +76,7 @@ def screen(models: Sequence[Records], options: Options, log: ReadingLog) -> Scre
     if options.unanswered == "skip":
         skipped |= unanswered
     if first.weight is not None:
-        require_amounts(first, "weight", np.where(skipped, 0, first.weight), "a number from 0 up")
+        require_amounts(first, "weight", np.where(skipped, 0, first.weight))
     require_samples(first, skipped)
     return Screened(skipped, empty)
 
@@ -116,8 +113,10 @@ def _totals_skipped(records: Records, flagged: Bools) -> Message:
     return message("totals_row_skipped", file=file, row=row)
 
 
-def require_amounts(records: Records, role: str, amounts: object, expected: str) -> None:
-    if isinstance(amounts, np.ndarray) and (faulty := np.isnan(amounts)).any():
+def require_amounts(records: Records, role: str, amounts: Floats | None) -> None:
+    """Refuse counts or weights that could not be read, which are NaN by now."""
+    if amounts is not None and (faulty := np.isnan(amounts)).any():
+        expected = "a whole number from 0 up" if role == "count" else "a number from 0 up"
         raise InputError(
             f"The --{role} column {records.source.columns[role][0]!r} must hold {expected} in "
             f"every row. It is empty, negative, NaN or something else in {records.place(faulty)}."
@@ -141,6 +140,7 @@ def _unanswered(
 
 
 def _empty_texts(models: Sequence[Records], options: Options, log: ReadingLog) -> list[str]:
+    """Return the texts that stand for no label. Ask about one such as NA that may be a class."""
     columns = [(models[0], models[0].truth)]
     columns += [(records, records.predicted) for records in models if records.predicted]
     for records, column in columns:

@@ -107,14 +107,14 @@ def _require_plain_classes(
     """Ask about strays, unless each is just one more class among many."""
     classes = vocabulary.classes
     known, alike = KnownClasses(classes), {look_alike_key(label): label for label in classes}
-    twins = {each: alike[key] for each in strays if (key := look_alike_key(each)) in alike}
+    look_alikes = {each: alike[key] for each in strays if (key := look_alike_key(each)) in alike}
     # Letter case alone has been settled already.
-    twins = {old: new for old, new in twins.items() if old.casefold() != new.casefold()}
+    look_alikes = {old: new for old, new in look_alikes.items() if old.casefold() != new.casefold()}
     is_closed = len(classes) == 2 or bool(vocabulary.declared)
     is_odd = (known.is_placeholder(each) or known.is_free_text(each) for each in strays)
     if not (
         is_closed
-        or twins
+        or look_alikes
         or any(is_odd)
         or has_other_form(strays, classes)
         or contains_class(strays, classes)
@@ -122,7 +122,7 @@ def _require_plain_classes(
     ):
         return
     count = predicted.samples_of(strays)
-    renames = [f"--rename {f'predicted:{old}={new}'!r}" for old, new in sorted(twins.items())]
+    renames = [f"--rename {f'predicted:{old}={new}'!r}" for old, new in sorted(look_alikes.items())]
     rename = " ".join(renames) if 0 < len(renames) <= 4 else "--rename predicted:OLD=NEW"
     raise Question(
         f"The column {predicted.column.name!r} has {listing(spelling.natural_order(strays), 6)} "

@@ -68,9 +68,9 @@ class Vocabulary:
         if len(set(self.declared)) < len(self.declared) or "" in self.declared:
             raise OptionError(f"--labels must name each class once: {listing(self.declared)}.")
         no_label = set(empty)
-        self.actual = _spellings("actual", models[0], models[0].truth, no_label)
+        self.actual = _label_column("actual", models[0], models[0].truth, no_label)
         self.predicted = {
-            records: _spellings("predicted", records, records.predicted, no_label)
+            records: _label_column("predicted", records, records.predicted, no_label)
             for records in models
             if records.predicted is not None
         }
@@ -209,7 +209,7 @@ class Vocabulary:
                 )
 
 
-def _spellings(role: str, records: Records, column: Column, empty: set[str]) -> LabelColumn:
+def _label_column(role: str, records: Records, column: Column, empty: set[str]) -> LabelColumn:
     written = {text: spelling.clean(text) for text in column.texts if text not in empty}
     return LabelColumn(role, records, column, written, dict(written))
 

@@ -106,7 +106,7 @@ def _answered(in_table: ColumnPool, in_truth: ColumnPool) -> str | None:
 
 def _require_header(table: Table, column: str, labels: set[str]) -> None:
     """Refuse a single column whose header looks like a label, since any name would be accepted."""
-    is_data = spelling.is_number(column) or spelling.loose(spelling.clean(column)) in labels
+    is_data = spelling.is_number(column) or spelling.key_of(column) in labels
     if is_data and len(table.columns) == 1:
         raise InputError(
             f"The first row of {table.name!r} looks like data, not the name of a column. If "

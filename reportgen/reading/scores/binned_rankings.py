@@ -12,9 +12,7 @@ from reportgen.stats.ranking import Ranking, Scores, rank
 def binned_rankings(
     records: Records, read: ClassScores, order: ClassOrder, truth: LabelColumn
 ) -> Scores | None:
-    """Return the rankings, or None unless each class has one unchanged score for the samples in
-    use.
-    """
+    """Return the rankings, or None if scores were merged or rescaled, or rows left out."""
     assert records.scores is not None
     bins = records.scores.by_class
     if bins is None or read.positions is None or sorted(read.owners) != sorted(order.every):

@@ -23,12 +23,9 @@ def order_by_codes(records: Records, actual: LabelColumn, width: int) -> list[st
     table, truth = records.table, actual.column.name
     if table.remote or truth not in table.columns:
         return None
-    used = {name for each in records.source.columns.values() for name in each}
     codes = [str(at) for at in range(width)]
     classes = {spelling.loose(actual.written[text]): to for text, to in actual.classes.items()}
-    for name, sample in (
-        UnassignedColumns(table, [n for n in table.columns if n not in used]).few(width).items()
-    ):
+    for name, sample in UnassignedColumns(table, records.unused_columns).few(width).items():
         first = pl.DataFrame({"code": sample, "truth": table.sample(truth)})
         is_alike = first.n_unique() == sample.n_unique() == first["truth"].n_unique()
         if is_alike and cells.labels_in(sample.unique()) <= set(codes):

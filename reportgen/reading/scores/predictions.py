@@ -214,9 +214,7 @@ def _require_finite(records: Records) -> None:
 
 
 def _refuse_placeholder(lone: SingleScore, records: Records) -> None:
-    """Refuse one whole number, such as -1 or 999, among many probabilities: it marks a missing
-    score.
-    """
+    """Refuse one whole number among many probabilities: -1 or 999 marks a missing score."""
     if lone.probabilities or names.is_logit(lone.name):
         return
     outside = (lone.values < 0) | (lone.values > 1)

@@ -13,6 +13,7 @@ from reportgen.reading.columns import names
 from reportgen.reading.labels.class_order import ClassOrder
 from reportgen.reading.records import Codes, ReadingLog, ScoreColumns
 from reportgen.reading.scores.class_scores import UnusableScores
+from reportgen.reading.scores.positions import log_interleavings
 from reportgen.stats.arrays import Bools, Floats
 
 _CLEAR_TREND = 0.9
@@ -58,6 +59,7 @@ class SingleScore(Struct, frozen=True, eq=False, dict=True):
 def meaning_of(
     lone: SingleScore, order: ClassOrder, predicted: Codes | None, log: ReadingLog
 ) -> Meaning:
+    """Decide whose score it is: by its name, then by the predictions, then by convention."""
     if predicted is not None and order.against_rest and lone.owner is None:
         return _against_rest(lone, predicted)
     has_both = predicted is not None and (predicted == 0).any() and (predicted == 1).any()
@@ -86,9 +88,9 @@ def meaning_of(
 
 
 def _against_rest(lone: SingleScore, predicted: Codes) -> Meaning:
-    """Tell one class's score from a confidence.
+    """Tell the positive class's score from a confidence, among more than two classes.
 
-    Its probability is at most a half where another is predicted.
+    A class's probability is at most a half wherever another class is predicted.
     """
     positive, other = _scores_where(lone, predicted == 0), _scores_where(lone, predicted == 1)
     if lone.probabilities:
@@ -119,9 +121,7 @@ def _by_convention(lone: SingleScore, order: ClassOrder, log: ReadingLog) -> Mea
 def _beside_one_prediction(
     lone: SingleScore, order: ClassOrder, is_positive: bool
 ) -> Meaning | None:
-    """Infer the meaning when only one class is predicted: that class scores high, and the other
-    low.
-    """
+    """Infer the meaning where only one class is predicted, which must be the likelier one."""
     if lone.probabilities and lone.lowest >= 0.5:
         return Meaning.POSITIVE if is_positive else Meaning.NEGATIVE
     is_low = lone.probabilities and lone.values.max() <= 0.5
@@ -131,6 +131,7 @@ def _beside_one_prediction(
 
 
 def _as_predictions_show(lone: SingleScore, predicted: Codes, log: ReadingLog) -> Meaning | None:
+    """Infer the meaning from the scores of the predicted positives and predicted negatives."""
     probabilities = lone.probabilities
     high = probabilities and lone.lowest >= 0.5
     positive, negative = _scores_where(lone, predicted == 0), _scores_where(lone, predicted == 1)
@@ -167,8 +168,7 @@ def _scores_where(lone: SingleScore, chosen: Bools) -> Floats:
 def _beyond_chance(positive: Floats, negative: Floats) -> bool:
     """Tell whether so many distinct scores would hardly separate the predictions by luck."""
     ours, theirs = (np.count_nonzero(np.diff(side)) + 1 for side in (positive, negative))
-    orders = math.lgamma(ours + theirs + 1) - math.lgamma(ours + 1) - math.lgamma(theirs + 1)
-    return orders > _BEYOND_CHANCE
+    return log_interleavings(int(ours), int(theirs)) > _BEYOND_CHANCE
 
 
 def _trend(positive: Floats, negative: Floats) -> float:

@@ -44,7 +44,7 @@ def score_of_positive(
         log.choices.append(message("score_of_positive", column=lone.name, label=positive))
         return PositiveScore(lone.values, lone.probabilities)
     # Rounding makes 1 - 0.9 equal to a threshold of 0.1.
-    turned = np.round(1 - lone.values, 15) if lone.probabilities else 0 - lone.values
+    opposite = np.round(1 - lone.values, 15) if lone.probabilities else 0 - lone.values
     if meaning is Meaning.NEGATIVE or predicted is None:
         log.choices.append(
             message(
@@ -54,20 +54,20 @@ def score_of_positive(
                 positive=positive,
             )
         )
-        return PositiveScore(turned, lone.probabilities, Meaning.NEGATIVE)
+        return PositiveScore(opposite, lone.probabilities, Meaning.NEGATIVE)
     if order.against_rest or (predicted == 2).any():
         raise UnusableScores(
             f"{lone.name!r} is the confidence in the predicted class, which does not give every "
             f"sample's score for {positive!r}."
         )
     log.choices.append(message("score_is_confidence", column=lone.name))
-    return PositiveScore(np.where(predicted == 0, lone.values, turned), lone.probabilities, meaning)
+    return PositiveScore(
+        np.where(predicted == 0, lone.values, opposite), lone.probabilities, meaning
+    )
 
 
 def require_confidence(lone: SingleScore, order: ClassOrder, predicted: Codes | None) -> None:
-    """Refuse a single score among many classes, unless it is the confidence in the predicted
-    one.
-    """
+    """Refuse a single score among many classes, unless it is the prediction's confidence."""
     if predicted is None:
         raise UnusableScores(_too_many_for_one_score(lone, order.every))
     if lone.owner is not None:

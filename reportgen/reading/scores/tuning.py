@@ -56,16 +56,18 @@ class ChosenCut(float):
     """A cut that was chosen among scores as they were read, so it needs no change of scale."""
 
 
-def all_credited(tallies: Mapping[str, Tally], tuned: Mapping[str, Tally]) -> dict[str, Tally]:
+def all_marked_as_tuned(
+    tallies: Mapping[str, Tally], tuned: Mapping[str, Tally]
+) -> dict[str, Tally]:
     if list(tallies) != list(tuned):
         raise InputError(
             f"--tune-on holds the models {listing(tuned)}, but the input holds {listing(tallies)}. "
             "Give the same ones, in the same order."
         )
-    return {name: credited(tally, tuned[name]) for name, tally in tallies.items()}
+    return {name: marked_as_tuned(tally, tuned[name]) for name, tally in tallies.items()}
 
 
-def credited(tally: Tally, tuned: Tally) -> Tally:
+def marked_as_tuned(tally: Tally, tuned: Tally) -> Tally:
     """Record where the threshold came from, once both inputs are seen to mean the same."""
     chosen, used = tuned.threshold, tally.threshold
     assert chosen

@@ -37,14 +37,14 @@ def _is_barred(name: str) -> bool:
 def _is_opaque(sample: pl.Series) -> bool:
     if not cells.has_text_form(sample) or cells.holds_lists(sample):
         return True
-    if holds_dates(sample) or _holds_amounts(sample):
+    if holds_iso_dates(sample) or _holds_amounts(sample):
         return False
     texts = sample.filter(cells.filled(sample)).cast(pl.String)
     is_wordy = 2 * (texts.str.count_matches(r"\S+") > _MOST_WORDS).sum() > len(texts)
     return is_wordy or texts.n_unique() > 0.8 * len(texts) > 0
 
 
-def holds_dates(sample: pl.Series) -> bool:
+def holds_iso_dates(sample: pl.Series) -> bool:
     if sample.dtype != pl.String:
         return sample.dtype in (pl.Date, pl.Datetime)
     return 2 * sample.str.contains(_ISO_DATE).sum() > cells.filled(sample).sum()
@@ -81,7 +81,7 @@ def read(table: Table, columns: Sequence[str], rows: Any) -> Iterator[pl.Series]
 
 
 def _parsed(sample: pl.Series, column: pl.Expr) -> pl.Expr:
-    if holds_dates(sample):
+    if holds_iso_dates(sample):
         if sample.dtype == pl.String:
             column = column.str.strip_chars().str.head(10).str.to_date("%Y-%m-%d", strict=False)
         return column.dt.date().cast(pl.Int32).cast(pl.Float64)

@@ -9,7 +9,7 @@ from reportgen.options import Options
 from reportgen.reading.records import Codes, Column, ReadingLog, Records
 from reportgen.reading.scores.predictions import Predictions
 from reportgen.reading.segments import columns, levels
-from reportgen.reading.segments.leaks import Leaks
+from reportgen.reading.segments.leaks import LeakTest
 from reportgen.stats.arrays import Floats
 from reportgen.stats.segments import Errors, Feature, Rule, members, weak_segments
 from reportgen.tally import SEGMENTS, Search
@@ -27,7 +27,7 @@ def with_segments(
 ) -> tuple[Records, Records, Search]:
     """Return the used and the skipped records with their segments, and what was searched."""
     errors = _errors(records, actual, predicted.codes)
-    leaks = Leaks(actual, predicted.codes, predicted.score, errors.samples)
+    leaks = LeakTest(actual, predicted.codes, predicted.score, errors.samples)
     others = _other_columns(records, options)
     found = _features(records, skipped, others, errors.samples, leaks)
     if left_out := [name for name in others if name not in found]:
@@ -59,14 +59,13 @@ def _errors(records: Records, actual: Codes, predicted: Codes) -> Errors:
 
 def _other_columns(records: Records, options: Options) -> list[str]:
     table = records.table
-    taken = {name for each in records.source.columns.values() for name in each}
-    taken |= {each.name for each in (*records.clusters, *records.folds)}
+    taken = {each.name for each in (*records.clusters, *records.folds)}
     taken |= {table.find(name) or name for name in (options.id, *options.fold) if name}
-    return [name for name in table.columns if name not in taken]
+    return [name for name in records.unused_columns if name not in taken]
 
 
 def _features(
-    records: Records, skipped: Records, names: list[str], samples: Floats, leaks: Leaks
+    records: Records, skipped: Records, names: list[str], samples: Floats, leaks: LeakTest
 ) -> dict[str, Feature]:
     """Cut up each usable column, over the used records and then the skipped ones."""
     assert records.row is not None
@@ -77,12 +76,12 @@ def _features(
     for column in columns.read(table, columns.searchable(table, names), rows):
         if column.dtype == pl.String:
             feature = levels.of_values(column.name, column, samples)
-            if feature and not leaks.include(feature.codes):
+            if feature and not leaks.is_leak(feature.codes):
                 found[column.name] = feature
             continue
-        numbers, are_days = column.to_numpy(), columns.holds_dates(table.sample(column.name))
+        numbers, are_days = column.to_numpy(), columns.holds_iso_dates(table.sample(column.name))
         may_be_id = not are_days and columns.is_numbering(numbers)
-        if may_be_id or leaks.include(numbers):
+        if may_be_id or leaks.is_leak(numbers):
             continue
         if feature := levels.of_ranges(column.name, numbers, samples, are_days):
             found[column.name] = feature

@@ -106,7 +106,7 @@ def _share_a_class(down: Sequence[str], across: Sequence[str]) -> bool:
 
 def label_keys(labels: Sequence[str]) -> set[str]:
     bare = (match[2] if (match := AXIS.fullmatch(each)) else each for each in labels)
-    return {spelling.loose(spelling.clean(label)) for label in bare}
+    return {spelling.key_of(label) for label in bare}
 
 
 def _labels_of_bare_matrix(table: Table, size: int, options: Options) -> list[str]:

@@ -23,7 +23,7 @@ def of_four_counts(options: Options) -> tuple[Records, str]:
     if len(labels) != 2:
         raise OptionError("With --tp, --fn, --fp and --tn, --labels takes two classes.")
     positive = given or spelling.conventional_positive(labels) or labels[0]
-    if spelling.loose(spelling.clean(positive)) == spelling.loose(spelling.clean(labels[1])):
+    if spelling.key_of(positive) == spelling.key_of(labels[1]):
         labels.reverse()
     counts = np.array([getattr(options, name) for name in FOUR_COUNTS], float).reshape(2, 2)
     table = table_of("four counts", pl.LazyFrame())

@@ -15,9 +15,9 @@ from reportgen.reading.table import Table
 
 
 class Input(Struct, frozen=True, eq=False, dict=True):
-    """`data` is a path, a table or None. `arrays` holds values in place of column names, by role.
+    """One input, whose tables are opened on first use with their cells as the user wrote them.
 
-    Its tables are opened on first use, and their cells are as the user wrote them.
+    `data` is a path, a table or None. `arrays` holds values in place of column names, by role.
     """
 
     data: Any

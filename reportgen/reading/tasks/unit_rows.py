@@ -149,8 +149,8 @@ def unit_fields(models: Sequence[Records], options: Options) -> list[dict[str, A
     unit spans several rows, pass one record for each unit, with `Records.take`.
     """
     log, first = ReadingLog(), models[0]
-    require_amounts(first, "count", first.samples, "a whole number from 0 up")
-    require_amounts(first, "weight", first.weight, "a number from 0 up")
+    require_amounts(first, "count", first.samples)
+    require_amounts(first, "weight", first.weight)
     require_samples(first, np.zeros(first.size, np.bool_))
     first = sliced(grouped(models, options, log), options, log)
     weight = first.weight

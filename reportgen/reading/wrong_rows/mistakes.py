@@ -15,9 +15,10 @@ from reportgen.unit_tally import UnitTally
 
 
 class Mistakes(Struct, frozen=True, eq=False):
-    """`wrong` marks the samples. `rank` is highest for those to list first, and NaN if unknown.
+    """One model's wrong samples.
 
-    `describe` gives the added columns of the samples at some positions.
+    `wrong` marks them. `rank` is highest for those to list first, and NaN if unknown. `describe`
+    gives the added columns of the samples at some positions.
     """
 
     wrong: Bools
@@ -40,19 +41,19 @@ def _of_rows(tally: Tally, trace: RowTrace) -> Mistakes:
     wrong = trace.actual != trace.predicted
     wrong &= True if trace.amount is None else trace.amount > 0
     names = pl.Series([*tally.labels, None], dtype=pl.String)
-    name, sureness = _sureness(tally, trace)
+    name, confidence = _confidence(tally, trace)
 
     def describe(at: Ints) -> dict[str, pl.Series]:
         return {
             "actual_class": names.gather(trace.actual[at]),
             "predicted_class": names.gather(trace.predicted[at]),
-            **({name: pl.Series(sureness[at], nan_to_null=True)} if name else {}),
+            **({name: pl.Series(confidence[at], nan_to_null=True)} if name else {}),
         }
 
-    return Mistakes(wrong, sureness, describe)
+    return Mistakes(wrong, confidence, describe)
 
 
-def _sureness(tally: Tally, trace: RowTrace) -> tuple[str | None, Floats]:
+def _confidence(tally: Tally, trace: RowTrace) -> tuple[str | None, Floats]:
     """Return how strongly the scores back each prediction, and the name of that measure."""
     score, size = trace.score, len(tally.labels)
     if tally.scores is None:
@@ -60,18 +61,18 @@ def _sureness(tally: Tally, trace: RowTrace) -> tuple[str | None, Floats]:
     name = "confidence" if tally.scores.probabilities else "margin"
     if score is None:
         assert trace.confidence is not None
-        name, sureness = "confidence", trace.confidence
+        name, confidence = "confidence", trace.confidence
     elif score.ndim == 2:
         every = np.arange(len(score))
-        sureness = score[every, np.minimum(trace.predicted, size - 1)]
+        confidence = score[every, np.minimum(trace.predicted, size - 1)]
         if not tally.scores.probabilities:
-            sureness = sureness - score[every, trace.actual]
+            confidence = confidence - score[every, trace.actual]
     elif tally.scores.probabilities:
-        sureness = np.where(trace.predicted == 0, score, (1 - score).round(15))
+        confidence = np.where(trace.predicted == 0, score, (1 - score).round(15))
     else:
         cut = tally.threshold.value if tally.threshold else _implied_cut(score, trace)
-        sureness = np.where(trace.predicted == 0, score - cut, cut - score)
-    return name, np.where(trace.predicted < size, sureness, np.nan)
+        confidence = np.where(trace.predicted == 0, score - cut, cut - score)
+    return name, np.where(trace.predicted < size, confidence, np.nan)
 
 
 def _implied_cut(score: Floats, trace: RowTrace) -> float:
@@ -88,11 +89,11 @@ def _of_labels(tally: UnitTally, wrong: Bools) -> Mistakes:
         _, missed, extra = units.outcomes > 0
         score = scores.by_unit[units.unit, units.label]
         if scores.probabilities:
-            sureness = np.where(extra, score, (1 - score).round(15))
+            confidence = np.where(extra, score, (1 - score).round(15))
         else:
             cuts = [cut.value if (cut := tally.thresholds.get(n)) else 0 for n in tally.labels]
-            sureness = np.where(extra, 1, -1) * (score - np.array(cuts)[units.label])
-        np.fmax.at(rank, units.unit[missed | extra], sureness[missed | extra])
+            confidence = np.where(extra, 1, -1) * (score - np.array(cuts)[units.label])
+        np.fmax.at(rank, units.unit[missed | extra], confidence[missed | extra])
 
     def describe(at: Ints) -> dict[str, pl.Series]:
         sure = {name: pl.Series(rank[at], nan_to_null=True)} if name else {}

@@ -49,7 +49,7 @@ class Spans(Struct, frozen=True, eq=False):
         return np.asarray(np.searchsorted(other.first, self.last, "right") > before)
 
     def apart_by_type(self, tokens: int) -> "Spans":
-        """Move each type to a stretch of its own, where only its own entities can touch it."""
+        """Shift each type to its own range of tokens, where only that type's entities can touch."""
         shift = self.kind * tokens
         return Spans(self.first + shift, self.last + shift, self.kind)
 

@@ -20,7 +20,7 @@ _UNNAMED = re.compile(r"\(column \d+\)|Unnamed: \d+|__index_level_\d+__")
 
 
 class Side(Struct, frozen=True):
-    """One column that holds all of a row's labels or scores, or a column for each of `labels`."""
+    """Where the truth, the predictions or the scores are: in one column, or one for each label."""
 
     columns: tuple[str, ...]
     labels: tuple[str, ...] = ()

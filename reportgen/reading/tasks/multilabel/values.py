@@ -29,10 +29,12 @@ class Cells(Struct, frozen=True, eq=False):
 
 
 class Values(Struct, frozen=True, eq=False):
-    """The labels as written, and either a column of `scores` for each or the rows that have each.
+    """One side's labels or scores, as they were written.
 
-    With `is_complete` every label is listed, though no row may have it. With `by_position` the
-    labels are only the places in a vector. `blank` marks the rows that have no value.
+    `names` are the labels. Either `scores` has a column for each, or each `row` has the label at
+    its `code`. With `is_complete` every label is listed, though no row may have it. With
+    `by_position` the labels are only the places in a vector. `blank` marks the rows that have no
+    value.
     """
 
     cells: Cells
