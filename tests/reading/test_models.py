@@ -60,6 +60,20 @@ def test_every_way_gives_the_same_pairing(inputs, options):
     assert pairing.scores.model.tolist() == FRAME["new_p"].to_list()
 
 
+@pytest.mark.parametrize("hashes_collide", [False, True])
+def test_shuffled_ids_are_paired_exactly(monkeypatch, hashes_collide):
+    if hashes_collide:
+        monkeypatch.setattr(pl.Series, "hash", lambda ids: ids.str.len_bytes())
+    frame = pl.DataFrame({"n": range(300)}).select(
+        id=pl.format("s{}", "n"), actual=pl.col("n") % 2, score=pl.col("n") / 300
+    )
+    shuffled = frame.sample(fraction=1, shuffle=True, seed=0)
+    scores = models_of({"old": frame, "new": shuffled}, id="id").pairings["new"].scores
+    assert scores.model.tolist() == frame["score"].to_list()
+    other = shuffled.with_columns(pl.col("id").replace("s7", "t7"))
+    assert "'s7'" in refusal([frame, other], using=models_of, id="id")
+
+
 def test_stacked_models_share_a_file_of_true_labels(write):
     truth = write(FRAME.select("id", "actual").reverse().write_csv())
     models = models_of([stacked(one("new")).drop("actual")], model="m", id="id", actual_file=truth)

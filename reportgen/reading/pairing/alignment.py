@@ -9,7 +9,7 @@ from reportgen.copying import replace
 from reportgen.errors import InputError, OptionError, listing
 from reportgen.message import message
 from reportgen.reading.columns import cells, names
-from reportgen.reading.records import Records
+from reportgen.reading.records import Codes, Records
 from reportgen.reading.table import Table
 
 
@@ -78,29 +78,56 @@ def _by_id(
     first, second = _without_dropped(first, second), _without_dropped(second, first)
     first, second = wanted_only(first), wanted_only(second)
     ours, theirs = _ids(first), _ids(second)
-    distinct = ours
     if first.folds and ours.n_unique() < len(ours):
         folds = [column.name.casefold() for column in first.folds]
         in_second = {column.name.casefold() for column in second.folds}
         shared = [name for name in folds if name in in_second]
-        distinct = _in_folds(first, ours, folds if looks_up else shared)
+        _require_distinct(first, _in_folds(first, ours, folds if looks_up else shared), called[0])
         ours, theirs = _in_folds(first, ours, shared), _in_folds(second, theirs, shared)
-    _require_distinct(first, distinct, called[0])
+    else:
+        _require_distinct(first, ours, called[0])
     if ours.equals(theirs):
         return first, second
+    order = _shuffling(ours, theirs)
+    if order is None:
+        order = _looked_up((first, second), ours, theirs, called)
+    return first, second.take(order)
+
+
+def _shuffling(ours: pl.Series, theirs: pl.Series) -> Codes | None:
+    """Return the position of each of our ids among theirs, if those are the same in another order.
+
+    Sorting hashes takes far less time and memory than a join of texts.
+    """
+    if len(ours) != len(theirs):
+        return None
+    order, hashes = np.empty(len(ours), np.uint32), theirs.hash().to_numpy()
+    order[np.argsort(ours.hash().to_numpy())] = np.argsort(hashes)
+    is_each_once = _all_differ(hashes)
+    return order if is_each_once and theirs.gather(order).equals(ours) else None
+
+
+def _all_differ(hashes: Codes) -> bool:
+    ordered = np.sort(hashes)
+    return bool((ordered[1:] != ordered[:-1]).all())
+
+
+def _looked_up(
+    both: tuple[Records, Records], ours: pl.Series, theirs: pl.Series, called: tuple[str, str]
+) -> Codes:
+    """Return the position of each of our ids among theirs, and refuse any that has no match."""
+    first, second = both
+    _require_distinct(second, theirs, called[1])
+    sides = ((first, ours, theirs, called), (second, theirs, ours, called[::-1]))
+    for records, ids, others, (here, there) in sides:
+        if (alone := ~ids.is_in(others.implode())).any():
+            raise InputError(
+                f"--id finds no match in {there} for {alone.sum():,} of the ids in {here}: "
+                f"{listing(ids.filter(alone).head(5))}, first in "
+                f"{records.place(alone.to_numpy())}. Both must hold the same samples."
+            )
     lookup = theirs.to_frame().with_row_index("at")
-    order = ours.to_frame().join(lookup, on="id", how="left", maintain_order="left")["at"]
-    if order.null_count() or not len(order) == len(ours) == len(theirs):
-        _require_distinct(second, theirs, called[1])
-        sides = ((first, ours, theirs, called), (second, theirs, ours, called[::-1]))
-        for records, ids, others, (here, there) in sides:
-            if (alone := ~ids.is_in(others.implode())).any():
-                raise InputError(
-                    f"--id finds no match in {there} for {alone.sum():,} of the ids in {here}: "
-                    f"{listing(ids.filter(alone).head(5))}, first in "
-                    f"{records.place(alone.to_numpy())}. Both must hold the same samples."
-                )
-    return first, second.take(order.to_numpy())
+    return ours.to_frame().join(lookup, on="id", how="left", maintain_order="left")["at"].to_numpy()
 
 
 def _without_dropped(records: Records, other: Records) -> Records:
@@ -116,8 +143,7 @@ def _require_distinct(records: Records, ids: pl.Series, called: str) -> None:
     if (empty := ids == "").any():
         place = records.place(empty.to_numpy())
         raise InputError(f"The --id column {name!r} is empty in {place}.")
-    if ids.n_unique() < len(ids):
-        repeated = ~ids.is_first_distinct()
+    if not _all_differ(ids.hash().to_numpy()) and (repeated := ~ids.is_first_distinct()).any():
         raise InputError(
             f"The --id column {name!r} repeats {ids.filter(repeated)[0]!r:.60} within {called}, "
             f"in {records.place(repeated.to_numpy())}. Name a column that tells every sample "
