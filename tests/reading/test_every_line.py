@@ -3,12 +3,15 @@
 import gzip
 import io
 import os
+import random
 import sys
 
 import polars as pl
 import pytest
 
-from reportgen.reading.sources.delimited import byte_scan
+from reportgen.options import Options
+from reportgen.reading.sources import open_table
+from reportgen.reading.sources.delimited import byte_scan, reader
 from tests.reading.support import cells, refusal, tally_of, worded
 
 ROWS = "a,a,x\nb,a,y\nb,b,z\n" * 50
@@ -118,9 +121,10 @@ def test_the_quick_check_does_not_depend_on_its_blocks(monkeypatch, block, last,
         ("a,b,c,d\na,b\n", False),
         ("a,b\na,b,c,d\n", False),
         ('a,"b,c"\n"a",b,c,d\n', False),
-        (",,\n", False),
+        (",,\n", True),
         ("  ,,\r\n", False),
-        ("\n", False),
+        ("\n", True),
+        (" \n", False),
     ],
 )
 def test_the_quick_check_counts_each_row(monkeypatch, block, usual, odd, is_regular):
@@ -128,6 +132,17 @@ def test_the_quick_check_counts_each_row(monkeypatch, block, usual, odd, is_regu
     scan = byte_scan.ByteScan(ord(","), 3, is_regular=True)
     passes = scan.passes(io.BytesIO((usual * 40 + odd + usual * 40).encode()), quoted=True)
     assert (passes and scan.is_regular) == is_regular
+
+
+@pytest.mark.parametrize("block", [1, 64, 1000])
+@pytest.mark.parametrize("usual", ["a,,c\n", '"a,",b,"c\n\n,,\n"\r\n'])
+def test_the_quick_check_lists_the_blank_rows(monkeypatch, block, usual):
+    monkeypatch.setattr(byte_scan, "_BLOCK", block)
+    rows = random.Random(block).choices([usual, "\n", "\r\n", ",,\n"], [9, 1, 1, 1], k=300)
+    scan = byte_scan.ByteScan(ord(","), 3, is_regular=True)
+    assert scan.passes(io.BytesIO("".join(rows).encode()), quoted=True)
+    assert scan.is_regular
+    assert scan.blank_rows == [at for at, row in enumerate(rows) if row != usual]
 
 
 def wide(*rows):
@@ -139,6 +154,18 @@ def wide(*rows):
 
 def test_a_long_and_a_short_row_do_not_cancel_out_in_a_wide_file(write):
     assert "Row 3002" in refusal(write(wide("7," * 20 + "a,a,b", "7," * 19 + "a,b")))
+
+
+def test_blank_lines_hide_no_long_row_in_a_wide_file(write):
+    assert "Row 3003" in refusal(write(wide("", "7," * 41 + "a,b", "")))
+
+
+def test_a_head_that_is_parsed_in_parts_keeps_its_rows_together(write, monkeypatch):
+    monkeypatch.setattr(reader, "_PARSED_AT_ONCE", 4)
+    rows = [[f"{column}_{row}" for column in range(15)] for row in range(4)]
+    lines = [",".join(row) for row in rows]
+    table = open_table(write("\n".join([*lines[:2], "", *lines[2:], ""])), Options())
+    assert table.head(table.columns, 9).rows() == [(2, *rows[1]), (4, *rows[2]), (5, *rows[3])]
 
 
 @pytest.mark.parametrize(("row", "skipped"), [("7," * 20 + ",", 1), ("," * 21, 0), ("", 0)])

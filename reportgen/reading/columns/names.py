@@ -95,6 +95,7 @@ def _has(name: str, any_of: frozenset[str]) -> bool:
     return not any_of.isdisjoint(words(name))
 
 
+@lru_cache(maxsize=1 << 16)
 def as_actual(name: str) -> Fit:
     if _has(name, _PREDICTED | _SCORE):
         return Fit.NONE
@@ -105,12 +106,14 @@ def as_actual(name: str) -> Fit:
     return Fit.COMPOUND if _has(name, _TARGET - {"y"}) and len(words(name)) == 2 else Fit.NONE
 
 
+@lru_cache(maxsize=1 << 16)
 def as_predicted(name: str) -> Fit:
     if not _has(name, _PREDICTED) or _has(name, _SCORE):
         return Fit.NONE
     return Fit.COMPOUND if _own_words(name) else Fit.CLEAR
 
 
+@lru_cache(maxsize=1 << 16)
 def as_score(name: str) -> Fit:
     # A true_class_prob was looked up with the truth, and says nothing of the other classes.
     if not _has(name, _SCORE) or (_has(name, _ACTUAL) and _has(name, _set("class label"))):

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import narwhals as nw
 import polars as pl
@@ -28,6 +28,7 @@ class Found(Struct, frozen=True):
     doubt: str | None = None
 
 
+@lru_cache(maxsize=1 << 16)
 def class_key(text: str) -> str:
     """Return a key that a class shares with its spelling in a column name, such as very_good."""
     key = spelling.key_of(text)

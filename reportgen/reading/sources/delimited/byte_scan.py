@@ -16,7 +16,8 @@ from reportgen.stats.arrays import Bools
 Bytes = NDArray[np.uint8]
 Bits = NDArray[np.uint64]
 
-_BLOCK = 1 << 18  # A block and its masks stay in the processor's cache.
+_BLOCK = 1 << 19  # A block and its masks stay in the processor's cache.
+_MOST_BLANK_ROWS = 10_000
 _QUOTE, _LINE_FEED, _RETURN, _BACKSLASH = b'"\n\r\\'
 
 
@@ -25,7 +26,7 @@ class ByteScan(Struct):
 
     For each record that spans lines, `_first_full` and `_last_full` say whether its first and its
     last line have as many separators as a row. `is_regular`, if it starts true, stays so while
-    every single row has all its fields and is not blank.
+    every single row has all its fields or holds nothing. `blank_rows` lists those, counting from 0.
     """
 
     separator: int
@@ -33,6 +34,8 @@ class ByteScan(Struct):
     is_regular: bool = False
     has_quotes: bool = False
     has_escapes: bool = False
+    blank_rows: list[int] = field(default_factory=list)
+    _rows: int = 0
     _is_open: bool = False
     _lacking: int = 0
     _first_full: list[bool] = field(default_factory=list)
@@ -54,11 +57,11 @@ class ByteScan(Struct):
         return not may_hide_rows(like_rows, len(self._first_full))
 
     def _count_plain(self, text: Bytes) -> None:
-        ends = text == _LINE_FEED
         if self.is_regular:
-            self._check_each_row(text, _bits(text, self.separator), ends)
+            self._check_each_row(text, _bits(text, self.separator), _bits(text, _LINE_FEED))
             if self.is_regular:
                 return
+        ends = text == _LINE_FEED
         self._lacking += int(np.count_nonzero(ends)) * (self.width - 1)
         self._lacking -= int(np.count_nonzero(text == self.separator))
         if self._lacking:
@@ -78,9 +81,11 @@ class ByteScan(Struct):
         self.has_quotes = True
         if b"\\" in block and (_following(_bits(text, _BACKSLASH)) & quotes).any():
             self.has_escapes = True
+        outside = ~inside
+        field_ends, row_ends = separators & outside, ends & outside
         if self.is_regular:
-            self._check_each_row(text, separators & ~inside, _unpacked(ends & ~inside))
-        self._lacking += _count(ends & ~inside) * (self.width - 1) - _count(separators & ~inside)
+            self._check_each_row(text, field_ends, row_ends)
+        self._lacking += _count(row_ends) * (self.width - 1) - _count(field_ends)
         if self._lacking or self._is_open or (ends & inside).any():
             line_ends = np.flatnonzero(text == _LINE_FEED)
             is_open = _unpacked(inside)[line_ends]
@@ -88,15 +93,24 @@ class ByteScan(Struct):
             self._note_spans(text, line_ends, is_open)
         return True
 
-    def _check_each_row(self, text: Bytes, separators: Bits, ends: Bools) -> None:
-        at = np.flatnonzero(ends)
+    def _check_each_row(self, text: Bytes, separators: Bits, ends: Bits) -> None:
+        at = _positions(ends)
         last = at - (text[at - 1] == _RETURN)
         tail = np.maximum(last - (self.width - 1), 0)
-        before_last, before_tail = _count_before(separators, np.stack([last, tail]))
+        before_last, before_tail = _count_before(separators, np.array([last, tail]))
         # What is lacking so far is minus the separators of a row that began in an earlier block.
-        counts = np.diff(before_last, prepend=self._lacking)
-        is_blank = before_last - before_tail == counts  # Nothing stands between its separators.
-        self.is_regular = bool((counts == self.width - 1).all() and not is_blank.any())
+        counts = before_last - np.concatenate([[self._lacking], before_last[:-1]])
+        is_full = counts == self.width - 1
+        is_hollow = before_last - before_tail == counts  # Nothing stands between its separators.
+        self.is_regular = bool(is_full.all() and not is_hollow.any())
+        if not self.is_regular:
+            lengths = last - np.append(0, at[:-1] + 1)
+            is_blank = (lengths == 0) | (is_full & (lengths == counts))
+            is_blank[0] &= not self._is_open
+            self.blank_rows += (self._rows + np.flatnonzero(is_blank)).tolist()
+            is_usual = is_blank | (is_full & ~is_hollow)
+            self.is_regular = bool(is_usual.all()) and len(self.blank_rows) <= _MOST_BLANK_ROWS
+        self._rows += len(at)
 
     def _excuse_blank_lines(
         self, text: Bytes, ends: NDArray[np.intp], is_open: Bools | None = None
@@ -127,6 +141,13 @@ def _bits(text: Bytes, byte: int) -> Bits:
 
 def _unpacked(bits: Bits) -> Bools:
     return np.unpackbits(bits.view(np.uint8), bitorder="little").view(np.bool_)
+
+
+def _positions(bits: Bits) -> NDArray[np.intp]:
+    """Return where the set bits are. It is quick where most words have none."""
+    (words,) = (bits != 0).nonzero()
+    (within,) = _unpacked(bits[words]).nonzero()
+    return words[within >> 6] << 6 | within & 63
 
 
 def _count(bits: Bits) -> int:

@@ -26,6 +26,7 @@ from reportgen.reading.table import ROW, Table, unique_names
 
 _RULE = re.compile(r"[\s|:+]*(-{2,}[\s|:+]*)+")
 _WIDE = 12  # With fewer columns, parsing them all is as quick as counting each row's fields.
+_PARSED_AT_ONCE = 4_000
 _QUOTING_CHOICES = {
     "backslash": (message("backslash_escapes"),),
     "none": (message("quotes_as_text"),),
@@ -35,7 +36,8 @@ _QUOTING_CHOICES = {
 class _Checked(Struct, frozen=True):
     """Text that Polars splits into the right rows, once it has skipped some lines.
 
-    If it `is_regular`, no row is blank or has a field too many, so unused columns need no parsing.
+    If it `is_regular`, no row has a field too many and all `blank_rows` are known, so unused
+    columns need no parsing.
     """
 
     content: Path | bytes
@@ -43,6 +45,7 @@ class _Checked(Struct, frozen=True):
     quoted: bool
     choices: tuple[Message, ...] = ()
     is_regular: bool = False
+    blank_rows: Sequence[int] = ()
 
 
 def open_delimited(file: File, options: Options) -> Table:
@@ -78,15 +81,22 @@ def open_delimited(file: File, options: Options) -> Table:
 
     def scan(wanted: Sequence[str], n_rows: int | None = None) -> pl.LazyFrame:
         if checked.is_regular:
-            return scan_csv(n_rows=n_rows).with_row_index(ROW, top_rows + 1).select(ROW, *wanted)
+            rows = scan_csv(n_rows=n_rows).with_row_index(ROW, top_rows + 1).select(ROW, *wanted)
+            blank = [top_rows + 1 + index for index in checked.blank_rows]
+            return rows.filter(~pl.col(ROW).is_in(blank)) if blank else rows
         # Testing every column also keeps Polars from shifting the values of a row with too many
         # fields, which it does silently when it parses only some.
         return filled_rows(scan_csv(n_rows=n_rows), top_rows + 1, wanted)
 
-    def scan_head(wanted: Sequence[str], count: int) -> pl.LazyFrame:
+    def scan_head(wanted: Sequence[str], count: int) -> pl.DataFrame:
+        if checked.is_regular and len(wanted) > _PARSED_AT_ONCE:
+            # Polars parses in chunks, and each column of each chunk has its overhead.
+            middle = len(wanted) // 2
+            left, right = (scan_head(half, count) for half in (wanted[:middle], wanted[middle:]))
+            return left.hstack(right.drop(ROW))
         # A limit behind the filter would let Polars read far ahead.
         head = scan(wanted, 2 * count).head(count).collect()
-        return head.lazy() if len(head) else scan(wanted).head(count)
+        return (head if len(head) else scan(wanted).head(count).collect()).rechunk()
 
     def find_fault() -> str | None:
         # The exact check has already found whatever fault rewritten text had.
@@ -149,4 +159,5 @@ def _check_quickly(data: DataLines, options: Options) -> _Checked | None:
     rivals = quotings("backslash") if scan.has_escapes and not options.quotes else []
     if any(not try_reading(data, rival).fault for rival in rivals):
         return None
-    return _Checked(data.file.content, data.skipped, scan.has_quotes, is_regular=scan.is_regular)
+    content = data.file.content
+    return _Checked(content, data.skipped, scan.has_quotes, (), scan.is_regular, scan.blank_rows)
