@@ -205,8 +205,9 @@ def trimmed(cell: nw.Expr) -> nw.Expr:
 
 def table_of(name: str, frame: pl.LazyFrame, *, columnar: bool = False) -> Table:
     """Return a table over a Polars frame, whose query planner drops the columns not asked for."""
-    numbered = frame.with_row_index(ROW, 1)
-    columns = tuple(frame.collect_schema().names())
+    names = frame.collect_schema().names()
+    numbered = frame if ROW in names else frame.with_row_index(ROW, 1)
+    columns = tuple(name for name in names if name != ROW)
     return Table(
         name, columns, lambda wanted: numbered.select(ROW, *wanted), columnar=columnar, typed=True
     )

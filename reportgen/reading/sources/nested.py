@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from reportgen.reading.table import unique_names
+from reportgen.reading.table import ROW, unique_names
 
 FieldPath = tuple[str, ...]
 
@@ -37,15 +37,21 @@ def field_at(path: FieldPath) -> pl.Expr:
 
 
 def flattened(frame: pl.LazyFrame) -> pl.LazyFrame:
+    """Return the rows with their numbers in ROW, and with a column for each nested field."""
+
     def tree_of(schema: Mapping[str, Any]) -> dict[str, Any]:
         return {
             name: tree_of(dtype.to_schema()) if isinstance(dtype, pl.Struct) else {}
             for name, dtype in schema.items()
         }
 
-    paths = field_paths(tree_of(frame.collect_schema()))
+    # Numbering comes first, as only then does Polars read no more of a file than a head needs.
+    frame = frame.with_row_index(ROW, 1)
+    tree = tree_of(frame.collect_schema())
+    del tree[ROW]
+    paths = field_paths(tree)
     if any(path != (name,) for name, path in paths.items()):
-        frame = frame.select(field_at(path).alias(name) for name, path in paths.items())
+        frame = frame.select(ROW, *(field_at(path).alias(name) for name, path in paths.items()))
     schema = frame.collect_schema()
     wrapped = [name for name, dtype in schema.items() if isinstance(dtype, pl.BaseExtension)]
     return frame.with_columns(pl.col(wrapped).ext.storage()) if wrapped else frame
