@@ -40,3 +40,11 @@ def test_too_many_slices():
         assert "1,000" in refusal(
             None, {"actual": [1] * count, "predicted": [1] * count, "by": values}
         )
+
+
+def test_a_long_continuous_column_is_cut_at_its_quartiles():
+    values = np.random.default_rng(0).normal(size=4000)
+    found = sliced_by([*values, None])
+    edges = [float(name.split()[-1]) for name in list(found)[:3]]
+    assert edges == pytest.approx(np.quantile(values, [0.25, 0.5, 0.75]), abs=0.01)
+    assert list(found.values()) == [*np.bincount(np.digitize(values, edges)), 1]

@@ -36,7 +36,8 @@ def reduce(
 ) -> list[Records]:
     """Return each model's records.
 
-    Equal rows are grouped, unless they have exact scores or `keep_rows` is set.
+    Equal rows are grouped, unless they have exact scores or a continuous --by column, or
+    `keep_rows` is set.
 
     `keep_unwanted` marks the rows that fail --where in place of dropping them.
     """
@@ -49,6 +50,7 @@ def reduce(
         if binning:
             frame = binning.groups().with_columns(_encoded(aliases))
         else:
+            keep_rows = keep_rows or any(_is_continuous(table, name) for name in roles.by)
             marked = keep_unwanted and bool(table.where)
             ids = RepeatedIds(table, roles.ids, merged=not (keep_rows or aliases.scores))
             frame = _read_locally(table, roles, aliases, numbers, ids, keep_rows, marked)
@@ -88,6 +90,14 @@ def _lists_as_scores(table: Table, model: Outputs) -> Outputs:
     if inner is None or not inner.is_float():
         return model
     return replace(model, predicted=None, scores=(model.predicted,), scores_given=True)
+
+
+def _is_continuous(table: Table, column: str) -> bool:
+    """Tell whether a column holds fractions that hardly repeat, so that few rows would merge."""
+    numbers = None if table.sample_is_whole else cells.numbers_in(table.sample(column))
+    if numbers is None or not cells.has_fractions(numbers):
+        return False
+    return numbers.n_unique() >= 0.997 * table.sample_size
 
 
 def _check_columns(table: Table, roles: Roles) -> None:
