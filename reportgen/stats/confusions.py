@@ -25,6 +25,8 @@ def majority_class(matrix: Matrix) -> int:
 
 def mix_ups(matrix: Matrix, most: int) -> list[MixUp]:
     wrong = np.flatnonzero(matrix.actual != matrix.predicted)
+    if 0 < most < len(wrong):  # Only these need sorting.
+        wrong = wrong[matrix.count[wrong] >= np.partition(matrix.count[wrong], -most)[-most]]
     largest = wrong[np.argsort(-matrix.count[wrong], kind="stable")[:most]]
     return [
         MixUp(int(matrix.actual[cell]), int(matrix.predicted[cell]), float(matrix.count[cell]))

@@ -47,7 +47,10 @@ class Matrix:
     ) -> Self:
         """Build from cells in any order, adding up those that repeat."""
         key = np.asarray(actual, np.int64) * (size + 1) + np.asarray(predicted, np.int64)
-        cells, cell_of = np.unique(key, return_inverse=True)
+        if (size + 1) ** 2 <= 2 * len(key):  # A sum for every cell is then quicker than a sort.
+            cells, cell_of = np.arange((size + 1) ** 2), key
+        else:
+            cells, cell_of = np.unique(key, return_inverse=True)
         counts = sums(cell_of, count, len(cells))
         kept = counts > 0
         squared_weights = (

@@ -144,10 +144,11 @@ def font_faces(text: str, url_for: UrlFor = data_url) -> str:
     faces = {"font-weight: 400": REGULAR_FONT, "font-weight: 700": BOLD_FONT}
     if "<em>" in text:
         faces["font-style: italic"] = ITALIC_FONT
+    characters = "".join(set(text))
     for descriptor, path in faces.items():
         rules.append(
             f'@font-face {{ font-family: "{FAMILY}"; {descriptor}; '
-            f"src: url({url_for('font/ttf', subset(path, text))}) }}"
+            f"src: url({url_for('font/ttf', subset(path, characters))}) }}"
         )
     return "\n".join(rules)
 

@@ -44,7 +44,7 @@ def sum_cells(records: Records, axes: Sequence[Codes], shape: Sequence[int]) -> 
         key *= length
         key += axis
     keys = None
-    if math.prod(shape) > _MOST_DENSE_CELLS:
+    if math.prod(shape) > max(_MOST_DENSE_CELLS, 2 * len(key)):
         keys, key = np.unique(key, return_inverse=True)
     samples = np.bincount(key, records.samples).astype(np.float64)
     filled = np.flatnonzero(samples)

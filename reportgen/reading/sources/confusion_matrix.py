@@ -14,9 +14,9 @@ from reportgen.provenance import Source
 from reportgen.reading import spelling
 from reportgen.reading.columns import cells, names
 from reportgen.reading.limits import LARGEST_COUNT
-from reportgen.reading.records import Column, Records
+from reportgen.reading.records import Codes, Column, Records
 from reportgen.reading.table import ROW, Table, unique_names
-from reportgen.stats.arrays import Floats
+from reportgen.stats.arrays import Bools, Floats
 
 _TOTAL = re.compile(r"(?i)(grand )?totals?")
 MARGIN = re.compile(r"(?i)((grand|row|col|column)[ _]?)?(totals?|sum|all|σ|__all__|support)")
@@ -24,7 +24,7 @@ AXIS = re.compile(
     r"(?i)(?:y[_ ]?)?(?:(actual|true|truth|observed|reference)|predicted|prediction|pred)"
     r"(?:[\s_.:=]+|(?=\d))(.+)"
 )
-NO_COUNT = ("", "-", ".")
+_NO_COUNT = ("", "-", ".")
 
 
 def of_matrix(table: Table, options: Options) -> Records:
@@ -35,10 +35,12 @@ def of_matrix(table: Table, options: Options) -> Records:
     corner = frame.columns[0]
     down, across = _take_labels(table, frame, options)
     counts = _counts(table, frame, rows)
+    del frame
     # A row of nothing but a name is the title of the axis, as pandas writes it.
     filled = np.count_nonzero(~np.isnan(counts), axis=1) > 0
     down = [label for label, keep in zip(down, filled, strict=True) if keep]
-    counts = np.nan_to_num(counts[filled])
+    counts = counts[filled]
+    counts[np.isnan(counts)] = 0
     if not counts.size:
         raise InputError(f"{table.name!r} holds no counts, so it is no --matrix.")
     order_down, order_across = _totals_last(down), _totals_last(across)
@@ -117,17 +119,26 @@ def _labels_of_bare_matrix(table: Table, size: int, options: Options) -> list[st
     return list(options.labels)
 
 
-def cell_texts(table: Table, frame: pl.DataFrame) -> pl.Series:
+def parsed_cells(table: Table, frame: pl.DataFrame) -> tuple[pl.Series, Bools, Codes]:
+    """Parse each distinct text once, as a matrix has few among its many cells.
+
+    Return their numbers, which of them stand for no count, and a grid of each cell's text.
+    """
     with table.refusing():
-        return frame.cast(pl.String).unpivot().get_column("value").fill_null("").str.strip_chars()
+        every = pl.concat(each.cast(pl.String).rechunk() for each in frame).fill_null("")
+    text = every.unique()
+    codes = every.cast(pl.Enum(text)).to_physical().to_numpy().reshape(frame.width, frame.height)
+    text = text.str.strip_chars()
+    numbers = pl.select(cells.whole_number(pl.lit(text), text)).to_series()
+    return numbers, text.is_in(_NO_COUNT).to_numpy(), codes.T
 
 
 def _counts(table: Table, frame: pl.DataFrame, rows: pl.Series) -> Floats:
     """Return the cells, NaN where they are empty."""
-    text = cell_texts(table, frame)
-    counts = pl.select(cells.whole_number(pl.lit(text), text)).to_series().to_numpy()
+    numbers, is_empty, codes = parsed_cells(table, frame)
+    counts = numbers.to_numpy()
     usable = (counts >= 0) & (counts <= LARGEST_COUNT) & (np.floor(counts) == counts)
-    faulty = (~usable & ~text.is_in(NO_COUNT).to_numpy()).reshape(frame.width, frame.height).T
+    faulty = (~usable & ~is_empty)[codes]
     if faulty.any():
         row, column = np.argwhere(faulty)[0]
         raise InputError(
@@ -135,7 +146,7 @@ def _counts(table: Table, frame: pl.DataFrame, rows: pl.Series) -> Floats:
             f"{frame[int(row), int(column)]!r:.60} in {table.place(rows[int(row)])}. The first "
             "column and the header hold the classes, and shares cannot stand in for counts."
         )
-    return counts.reshape(frame.width, frame.height).T
+    return counts[codes]
 
 
 def _margins(
@@ -193,13 +204,15 @@ def records_of_counts(
 ) -> Records:
     kept = counts > 0
     kept[0, :] = kept[:, 0] = True  # A class with no samples is still a class.
-    rows, columns = np.nonzero(kept)
+    rows, columns = (each.astype(np.int32) for each in np.nonzero(kept))
     return Records(
         table,
         Source(table.name, table.digest()),
         len(rows),
-        actual=Column("actual", pl.Series(actual, dtype=pl.String), rows),
-        predicted=Column("predicted", pl.Series(predicted, dtype=pl.String), columns),
+        actual=Column("actual", pl.Series(actual, dtype=pl.String), rows, all_occur=True),
+        predicted=Column(
+            "predicted", pl.Series(predicted, dtype=pl.String), columns, all_occur=True
+        ),
         samples=counts[kept],
         choices=table.choices,
     )

@@ -3,17 +3,14 @@
 import re
 from collections.abc import Sequence
 
-import polars as pl
-
 from reportgen.copying import replace
 from reportgen.options import Options
 from reportgen.reading.columns import cells, names
 from reportgen.reading.sources.confusion_matrix import (
     AXIS,
     MARGIN,
-    NO_COUNT,
-    cell_texts,
     label_keys,
+    parsed_cells,
 )
 from reportgen.reading.table import ROW, Table
 
@@ -40,9 +37,8 @@ def _stated_rows(table: Table) -> str | None:
         return None
     corner, *across = frame.columns
     down = cells.tidy(frame.drop_in_place(corner)).to_list()
-    text = cell_texts(table, frame)
-    counts = pl.select(cells.whole_number(pl.lit(text), text)).to_series()
-    if (counts.is_null() & ~text.is_in(NO_COUNT)).any() or cells.has_fractions(counts):
+    counts, is_empty, _ = parsed_cells(table, frame)
+    if (counts.is_null().to_numpy() & ~is_empty).any() or cells.has_fractions(counts):
         return None
     said = _rows_by_corner(corner, is_index=table.typed, has_title=first_row != 2)
     if not any(frame.row(0)) and (title := _role(down[0])) and _role(corner) == _ROLES[title]:

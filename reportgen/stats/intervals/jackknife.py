@@ -18,6 +18,7 @@ from reportgen.stats.metrics.of_matrix import MatrixMetric
 
 # One sample in billions is lost in rounding, so a larger step is taken and scaled back.
 SMALLEST_STEP = 1e-7
+_BLOCK = 1 << 16  # The arrays of so many cells stay in the processor's cache.
 
 
 class Effects(NamedTuple):
@@ -58,9 +59,11 @@ class Jackknife:
         weight = np.concatenate([-count / self._samples, *(usual[row] for row in rows[1:])])
         beside = np.concatenate([count, *(support[row] for row in rows[1:])])
         step = np.copysign(np.maximum(np.abs(weight), beside * SMALLEST_STEP), weight)
-        self._perturbed = PerturbedMargins(
-            margins, np.concatenate(rows), np.concatenate(columns), step
-        )
+        changes = np.concatenate(rows), np.concatenate(columns), step
+        self._perturbed = [
+            PerturbedMargins(margins, *(each[at : at + _BLOCK] for each in changes))
+            for at in range(0, len(step), _BLOCK)
+        ]
         self._scale = weight / step
         self._cuts = np.cumsum([len(row) for row in rows[:-1]])
 
@@ -68,7 +71,7 @@ class Jackknife:
         return plain_value(metric, self._margins)
 
     def effects(self, metric: MatrixMetric, value: float) -> Effects:
-        changed = metric.function(self._perturbed)
+        changed = np.concatenate([metric.function(block) for block in self._perturbed])
         # A metric that the change leaves undefined falls to 0, which is chance for kappa and MCC.
         effects = (np.where(np.isnan(changed), 0, changed) - value) * self._scale
         return Effects(*np.split(effects, self._cuts))
