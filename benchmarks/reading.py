@@ -5,6 +5,7 @@ imports, and reports its peak memory. pandas reads the wide CSV files too, with 
 cases also go through the whole command.
 """
 
+import json
 import resource
 import subprocess
 import sys
@@ -48,6 +49,8 @@ def job_of(case, reader):
         return main
     for module in ("comparison_pipeline", "tasks.masks", "tasks.entities", "tasks.multilabel"):
         import_module(f"reportgen.reading.{module}")
+    if case.endswith(".python"):
+        return partial(read, json.loads(Path(name).read_text()), options)
     if case.startswith("compare"):
         return partial(read_models, [name, "other.csv"], options)
     return partial(read, name, options)

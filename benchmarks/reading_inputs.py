@@ -62,6 +62,13 @@ def with_blank_lines(rows, path):
     return rows
 
 
+def with_late_key(rows, path):
+    """Write a JSON document whose last record has a key of its own."""
+    rows = labels("json", 0, rows, path)
+    path.write_bytes(path.read_bytes().removesuffix(b"}]") + b',"retried":true}]')
+    return rows
+
+
 def features(rows, path):
     """Write a fifth of the rows, with the labels behind 200 columns of fractions and text."""
     frame, random = samples(rows // 5), np.random.default_rng(1)
@@ -102,6 +109,8 @@ def nested(shape, format, rows, path):
         output = pl.DataFrame(pairs).to_struct().reshape(scores.shape)
         columns = {"actual": names[actual], "prediction": output}
     frame = pl.DataFrame(columns).with_columns(pl.selectors.array().arr.to_list())
+    if format == "csv":  # pandas writes such cells as Python prints them.
+        frame = pl.DataFrame({each.name: list(map(str, each.to_list())) for each in frame})
     return save(frame, format, path)
 
 
@@ -130,8 +139,11 @@ CASES = {
     **{
         f"{shape}.{format}": (partial(nested, shape, format), {})
         for shape in ("lists", "structs", "pipeline", "one-hot")
-        for format in ("json", "jsonl", "parquet")
+        for format in ("json", "jsonl", "parquet", "csv")
+        if (shape, format) != ("structs", "csv")
     },
+    "pipeline.python": (partial(nested, "pipeline", "json"), {}),
+    "late-key.json": (with_late_key, {}),
     "scores": (partial(some_columns, "actual predicted score"), {}),
     "count": (partial(some_columns, "actual predicted n"), {"count": "n"}),
     "weight": (partial(some_columns, "actual predicted w"), {"weight": "w"}),

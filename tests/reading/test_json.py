@@ -1,6 +1,7 @@
 import json
 import random
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -84,3 +85,30 @@ def test_lists_are_handed_on_whole(source):
     lists = [[{"word": "é", "start": 0.25}], [], ["a", None]]
     found = column(source([{"x": each} for each in lists]), "x")
     assert list(map(json.loads, found)) == lists
+
+
+@pytest.mark.parametrize("key", ["", "a b", "é", 'say "x"', "back\\slash", "class", "__init__"])
+@pytest.mark.parametrize("wrapped", [False, True])
+def test_any_key_of_a_document_is_a_column(write, key, wrapped):
+    records = [{key: at, "meta": {"k": {}, "n": at} if at % 3 else None} for at in range(150)]
+    path = write(json.dumps({"run": 1, "rows": records} if wrapped else records), "p.json")
+    assert column(path, key or "(column 1)") == list(range(150))
+    assert column(path, "meta.n") == [at if at % 3 else None for at in range(150)]
+    assert column(path, "meta.k") == ["{}" if at % 3 else None for at in range(150)]
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ([{"label": "é\n", "score": np.float32(0.5)}], '[{"label": "é\\n", "score": 0.5}]'),
+        (np.array(["a", "b"]), '["a", "b"]'),
+        (("a", ("b", 1)), '["a", ["b", 1]]'),
+        ([b"a", float("nan")], """["b'a'", NaN]"""),
+        ({1: 2**70}, f'{{"1": {2**70}}}'),
+        (b"a", "a"),
+        (True, "true"),
+        (float("nan"), None),
+    ],
+)
+def test_python_values_among_words_are_text(cell, text):
+    assert column({"x": ["word", None] * 600 + [cell]}, "x") == ["word", None] * 600 + [text]
