@@ -7,11 +7,22 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 Numbers = Floats | float
+_SEARCHED_AT_ONCE = 1 << 16
 
 
 def sums(group: Ints, amounts: ArrayLike, groups: int) -> Floats:
     totals = np.bincount(group, np.asarray(amounts, np.float64), groups)
     return totals.astype(np.float64, copy=False)
+
+
+def positions(ordered: Floats, values: Floats) -> Ints:
+    """Return what `np.searchsorted` does. Searching in order takes half the time."""
+    found = np.empty(len(values), np.int64)
+    for start in range(0, len(values), _SEARCHED_AT_ONCE):
+        block = values[start : start + _SEARCHED_AT_ONCE]
+        order = block.argsort()
+        found[start + order] = np.searchsorted(ordered, block[order])
+    return found
 
 
 def dot(*factors: Floats) -> float:

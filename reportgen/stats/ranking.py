@@ -15,7 +15,7 @@ from msgspec import Struct
 from numpy.typing import ArrayLike
 
 from reportgen.copying import replace
-from reportgen.stats.arrays import Bools, Floats, Ints, run_starts
+from reportgen.stats.arrays import Bools, Floats, Ints, positions, run_starts
 from reportgen.stats.threads import in_threads
 from reportgen.stats.whole_rows import WholeRows, whole_rows
 
@@ -107,7 +107,7 @@ class Ranking:
 
     def places(self, score: Floats) -> Ints:
         """Return the index of each score's group. A merged group has the lowest of its scores."""
-        return np.searchsorted(-self.score, -score).clip(max=len(self.score) - 1)
+        return positions(-self.score, -score).clip(max=len(self.score) - 1)
 
     def merged(self, ends: Ints) -> "Ranking":
         """Merge neighbours into groups that end at these indices, each taking its lowest score."""

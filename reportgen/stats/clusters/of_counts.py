@@ -83,7 +83,7 @@ def measure_positives(
     """Estimate these metrics for the positive class of each matrix."""
     if not cells:
         return []
-    moments = Moments.joined([each.units.moments.of_class(0) for each in cells])
+    moments = Moments.joined([each.units.of_first_class().moments for each in cells])
     is_single = [each.units.count < 2 for each in cells]
     return estimate_rows(metrics, *positive_outcomes(matrices), moments, is_single, settings)
 

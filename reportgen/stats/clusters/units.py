@@ -74,9 +74,10 @@ class Moments(NamedTuple):
             values = values if copies is None else values * copies
             return sums(present, np.add.reduceat(values, starts), size)
 
-        found = [np.empty((4,) * order + (size,)) for order in (1, 2, 3)]
+        found = [np.zeros((4,) * order + (size,)) for order in (1, 2, 3)]
+        used = [at for at in range(4) if at >= first or amounts[at].any()]
         for order, summed in enumerate(found, 1):
-            for picked in combinations_with_replacement(range(4), order):
+            for picked in combinations_with_replacement(used, order):
                 total = per_label(reduce(np.multiply, (amounts[at] for at in picked)))
                 if picked[0] >= first:
                     absent = np.prod(usual[np.subtract(picked, first)], axis=0)
@@ -91,9 +92,6 @@ class Moments(NamedTuple):
     @classmethod
     def joined(cls, parts: Sequence["Moments"]) -> Self:
         return cls(*(np.concatenate(each, axis=-1) for each in zip(*parts, strict=True)))
-
-    def of_class(self, index: int) -> "Moments":
-        return Moments(*(each[..., index, None] for each in self))
 
     def squares(self, weights: Floats) -> Floats:
         """Sum over units the square of a weighted sum of their outcomes."""
@@ -153,6 +151,10 @@ class Units(Struct, frozen=True, eq=False, dict=True):
     def with_class(self) -> Ints:
         """Count the units in which each class is actual."""
         return np.bincount(self.label[self.outcomes[:2].any(axis=0)], minlength=self.size)
+
+    def of_first_class(self) -> "Units":
+        own = self.label == 0
+        return Units(1, self.unit[own], self.label[own], self.outcomes[:, own], self.totals)
 
     @cached_property
     def moments(self) -> Moments:

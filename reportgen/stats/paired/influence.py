@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from msgspec import Struct
 
-from reportgen.stats.arrays import Bools, Floats, Ints, effective_size, sums
+from reportgen.stats.arrays import Bools, Floats, Ints, effective_size, positions, sums
 from reportgen.stats.metrics.calibration import row_brier, sample_log_loss, unseen_log_loss
 from reportgen.stats.metrics.discrimination import (
     AreaUnderCurve,
@@ -76,7 +76,7 @@ class _RankedRows(Struct, frozen=True, eq=False):
         """Rank the positives, with the negatives between two of them as one group."""
         falling = np.negative(score, dtype=np.float64)
         marks = np.append(np.unique(falling[is_positive]), np.inf)
-        above = np.searchsorted(marks, falling)
+        above = positions(marks, falling)
         group = 2 * above + (marks[above] == falling)
         used = np.bincount(group) > 0
         size = int(used.sum())
