@@ -11,7 +11,7 @@ from reportgen.copying import replace
 from reportgen.stats import curves, measure
 from reportgen.stats.clusters.cells import ClusterScores
 from reportgen.stats.count_estimates import CountMetricTable, positive_outcomes
-from reportgen.stats.estimate import Estimate
+from reportgen.stats.estimate import Estimate, Estimates, OnDemand
 from reportgen.stats.lazy_module import LazyModule
 from reportgen.stats.matrix import Matrix
 from reportgen.stats.metrics.metric import CountMetric
@@ -31,8 +31,6 @@ else:
     paired = LazyModule("reportgen.stats.clusters.paired")
     independent = LazyModule("reportgen.stats.paired.differences")
     independent_scores = LazyModule("reportgen.stats.paired.scores")
-
-Estimates = Mapping[str, Estimate]
 
 
 def of_matrix(tally: Tally, settings: Settings) -> Estimates:
@@ -82,7 +80,7 @@ def of_slice_scores(part: Slice, ids: Sequence[str], settings: Settings) -> Esti
             return measure.measure_scores(scores, only)[id]
         return of_scores.measure_scores(scores, rows, only)[id]
 
-    return of_counts.OnDemand(ids, estimate)
+    return OnDemand(ids, estimate)
 
 
 def of_class_scores(tally: Tally, settings: Settings) -> Mapping[int, Estimates]:

@@ -110,9 +110,8 @@ def threshold_for_specificity(ranking: Ranking, target: float) -> float | None:
 
 def roundest_threshold(ranking: Ranking, threshold: float) -> float:
     """Find the number with the fewest digits, from three, that splits the scores the same way."""
-    rising = ranking.score[::-1]
-    place = int(rising.searchsorted(threshold))
-    below = float(rising[place - 1]) if place else -math.inf
+    place = ranking.count_from(threshold)
+    below = float(ranking.score[place]) if place < len(ranking.score) else -math.inf
     for digits in range(3, 17):
         step = 10.0 ** (math.floor(math.log10(abs(threshold) or 1)) - digits + 1)
         for candidate in (threshold, threshold - step / 2):

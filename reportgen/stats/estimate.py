@@ -1,7 +1,9 @@
 """Hold a metric's value together with its confidence interval."""
 
 import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import SupportsFloat
 
 from reportgen.stats.intervals.methods import IntervalMethod
@@ -26,6 +28,27 @@ class Estimate:
     @property
     def is_infinite(self) -> bool:
         return self.value is None and self.low is not None
+
+
+Estimates = Mapping[str, Estimate]
+
+
+class OnDemand(Estimates):
+    """This estimates a metric when it is read, since each needs a pass of its own."""
+
+    def __init__(self, ids: Iterable[str], estimate: Callable[[str], Estimate]) -> None:
+        self._ids, self._estimate = dict.fromkeys(ids), cache(estimate)
+
+    def __getitem__(self, id: str) -> Estimate:
+        if id not in self._ids:
+            raise KeyError(id)
+        return self._estimate(id)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._ids)
+
+    def __len__(self) -> int:
+        return len(self._ids)
 
 
 def clamped(value: SupportsFloat, within: tuple[float, float]) -> float:

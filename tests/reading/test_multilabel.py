@@ -182,6 +182,12 @@ def test_each_label_gets_its_best_threshold(saved):
     assert later.thresholds["ant"].tuned_on.name == "p.csv"
 
 
+def test_a_threshold_in_percent_is_refused_for_probabilities():
+    table = pd.DataFrame(columns(TRUE) | columns(SCORE, "{}_prob"))
+    with pytest.raises(ReportgenError, match="--threshold 50 is above every score"):
+        read(table, threshold=50)
+
+
 def test_compare_in_one_file_or_several(saved):
     true, guess = ([str(named(row)) for row in each] for each in (TRUE, GUESS))
     one = saved({"labels": true, "old": guess, "new": true})

@@ -32,8 +32,8 @@ from reportgen.evaluation.units.findings import findings, weakest_actual
 from reportgen.message import Message, message
 from reportgen.options import Options
 from reportgen.provenance import Clusters, Rows
-from reportgen.stats.clusters.of_counts import Estimates, OnDemand
 from reportgen.stats.confusions import main_swaps
+from reportgen.stats.estimate import Estimates, OnDemand
 from reportgen.stats.matrix import Matrix
 from reportgen.stats.settings import Settings
 from reportgen.stats.slices import AREA_IDS

@@ -85,6 +85,15 @@ def _switches_at_50(score: Floats, predicted: Column, name: str) -> bool:
     return bool(gap <= (25 if names.as_score(name) >= names.Fit.VAGUE else 5))
 
 
+def require_probability(threshold: float, source: str) -> None:
+    """Refuse a threshold for probabilities that is plainly on another scale."""
+    if threshold >= 2:
+        raise OptionError(
+            f"--threshold {threshold:g} is above every score in {source}, which lie between 0 "
+            "and 1. Give the threshold on that scale."
+        )
+
+
 def on_scale_of_scores(
     threshold: float, table: ScoreColumns, score: Floats, probabilities: bool, log: ReadingLog
 ) -> float:
@@ -104,11 +113,8 @@ def on_scale_of_scores(
                 share=threshold / 100,
             )
         )
-    elif probabilities and threshold >= 2:
-        raise OptionError(
-            f"--threshold {threshold:g} is above every score in {columns}, which lie between 0 "
-            "and 1. Give the threshold on that scale."
-        )
+    elif probabilities:
+        require_probability(threshold, columns)
     elif not probabilities and 0 < threshold < 1 and score.min() >= 0 and 50 < score.max() <= 100:
         if score.min() >= threshold:
             raise OptionError(

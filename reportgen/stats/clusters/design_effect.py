@@ -24,8 +24,8 @@ _MUCH_FREEDOM = 3000
 _MOST_DENSE_KEYS = 1 << 22
 
 
-class Spread(NamedTuple):
-    """These describe a metric's sampling variance, by Taylor linearisation.
+class ClusterVariance(NamedTuple):
+    """This describes a metric's sampling variance, by Taylor linearisation.
 
     `between` is the variance from the clusters' totals, and `independent` the one from single
     samples. `ceiling` is the design effect if each cluster's samples were copies of each other.
@@ -71,7 +71,7 @@ class Spread(NamedTuple):
         by_t = np.sqrt(variance) * self._t_over_z(settings)
         return float(max(by_t, np.sqrt(self.design_effect(settings))))
 
-    def with_freedom(self, most: float) -> "Spread":
+    def with_freedom(self, most: float) -> "ClusterVariance":
         """Limit the degrees of freedom, and leave the limit of the design effect as it is."""
         share = np.minimum((most + 1) / self.large_clusters, 1)
         return self._replace(
@@ -126,7 +126,7 @@ class Design:
         self._per_sample = divide(self.squared_weight, self.count**2, 0)
         self.is_single = bool(np.count_nonzero(np.bincount(self.cluster, self.count)) < 2)
 
-    def spread(self, influence: Floats) -> Spread:
+    def spread(self, influence: Floats) -> ClusterVariance:
         """Take how far each record moves the metric per unit of weight, or NaN if unknown."""
         if not np.isfinite(influence).all():
             influence = np.zeros(len(influence))
@@ -137,7 +137,7 @@ class Design:
         cluster, actual, count = self._pairs
         reach = np.bincount(cluster, count * np.sqrt(usual)[actual])
         share = np.bincount(cluster, count * usual[actual])
-        return Spread(
+        return ClusterVariance(
             np.asarray(np.sum(sums(self.cluster, self.count * influence, 0) ** 2)),
             own.sum(),
             divide(np.sum(reach**2), np.sum(usual * self._class_squares), 1),

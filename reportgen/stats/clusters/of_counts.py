@@ -1,6 +1,6 @@
 """Estimate the metrics of a confusion matrix whose samples come in clusters."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, partial
 
 import numpy as np
@@ -17,7 +17,7 @@ from reportgen.stats.count_estimates import (
     evaluate,
     positive_outcomes,
 )
-from reportgen.stats.estimate import Estimate
+from reportgen.stats.estimate import Estimate, Estimates, OnDemand
 from reportgen.stats.intervals.methods import DESIGN_EFFECT, KORN_GRAUBARD
 from reportgen.stats.matrix import Matrix, Outcomes, as_scored
 from reportgen.stats.metrics.catalogue import (
@@ -31,26 +31,6 @@ from reportgen.stats.metrics.metric import CountMetric
 from reportgen.stats.metrics.of_matrix import MatrixMetric
 from reportgen.stats.settings import Settings
 from reportgen.task import Task
-
-Estimates = Mapping[str, Estimate]
-
-
-class OnDemand(Estimates):
-    """This estimates a metric when it is read, since each needs a pass of its own."""
-
-    def __init__(self, ids: Iterable[str], estimate: Callable[[str], Estimate]) -> None:
-        self._ids, self._estimate = dict.fromkeys(ids), cache(estimate)
-
-    def __getitem__(self, id: str) -> Estimate:
-        if id not in self._ids:
-            raise KeyError(id)
-        return self._estimate(id)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._ids)
-
-    def __len__(self) -> int:
-        return len(self._ids)
 
 
 def measure_slices(

@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.copying import replace
 from reportgen.stats.arrays import Floats, divide, sums
 from reportgen.stats.clusters.cells import ClusterCells
-from reportgen.stats.clusters.design_effect import Spread, grouped
+from reportgen.stats.clusters.design_effect import ClusterVariance, grouped
 from reportgen.stats.clusters.units import Moments
 from reportgen.stats.settings import Settings
 
@@ -43,14 +43,14 @@ def against_rest(family: Sequence[ClusterCells], actual: int | None, settings: S
     return _spread(moments, squares).design_effect(strict)
 
 
-def _spread(moments: Moments, squares: Floats) -> Spread:
+def _spread(moments: Moments, squares: Floats) -> ClusterVariance:
     counts = moments.counts
     is_inside = np.array([[1.0], [1], [0], [0]])
     totals = np.repeat([counts[:2].sum(axis=0), counts[2:].sum(axis=0)], 2, axis=0)
     scale = divide(1, totals, 0)
     slopes = np.array([[1], [-1], [-1], [1]]) * counts[[1, 0, 3, 2]] * scale**2
     own = squares * slopes**2
-    return Spread(
+    return ClusterVariance(
         moments.squares(slopes),
         own.sum(axis=0),
         divide(

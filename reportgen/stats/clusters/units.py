@@ -13,7 +13,7 @@ import numpy as np
 from msgspec import Struct
 
 from reportgen.stats.arrays import Floats, Ints, divide, sums
-from reportgen.stats.clusters.design_effect import Spread, grouped
+from reportgen.stats.clusters.design_effect import ClusterVariance, grouped
 from reportgen.stats.matrix import Outcomes
 
 OfOutcomes = Callable[[Outcomes[Floats]], Floats]
@@ -98,12 +98,14 @@ class Moments(NamedTuple):
         return np.asarray(np.einsum("ic,ijc,jc->c", weights, self.products, weights))
 
     def sizes(self, weights: Floats) -> tuple[Floats, Floats]:
-        """Return a Spread's two numbers of clusters, where a unit's size is a weighted sum."""
+        """Return a ClusterVariance's two numbers of clusters, where a unit's size is a weighted sum."""
         total, squares = (weights * self.counts).sum(axis=0), self.squares(weights)
         cubes = np.einsum("ic,jc,kc,ijkc->c", weights, weights, weights, self.triples)
         return divide(total**2, squares, 1), divide(total * squares, cubes, 1)
 
-    def spread(self, function: OfOutcomes, squared_weights: Floats, groups: Floats) -> Spread:
+    def spread(
+        self, function: OfOutcomes, squared_weights: Floats, groups: Floats
+    ) -> ClusterVariance:
         """Linearise a metric of each class. A row of `groups` marks outcomes of like samples."""
         slopes = gradient(function, self.counts)
         slopes = np.where(np.isfinite(slopes).all(axis=0), slopes, 0)
@@ -113,7 +115,7 @@ class Moments(NamedTuple):
         usual = divide(groups @ own, groups @ squared_weights, 0)
         usual = groups.T @ np.where(independent > 0, usual, 1)
         fourth = divide(own**2 * squared_weights, self.counts**2, 0).sum(axis=0)
-        return Spread(
+        return ClusterVariance(
             self.squares(slopes),
             independent,
             divide(self.squares(np.sqrt(usual)), (usual * squared_weights).sum(axis=0), 1),

@@ -48,9 +48,7 @@ class Jackknife:
         # A design effect can leave a cell with part of a sample, whose variance counts in full.
         self._excess = self._samples / samples
 
-        usual = divide(
-            sums(actual, squared_weight, size), support, squared_weight.sum() / count.sum()
-        )
+        usual = usual_weights(size, actual, count, squared_weight)
         classes, mistaken = added_errors(np.flatnonzero(support), usual)
         one_sided = np.flatnonzero((support == 0) != (called == 0))
 
@@ -89,6 +87,12 @@ def plain_value(metric: MatrixMetric, margins: Margins) -> Estimate:
         return Estimate(None, reason="unanswered samples have no place in the order")
     value = float(metric.function(margins))
     return Estimate(None, reason=metric.undefined) if math.isnan(value) else Estimate(value)
+
+
+def usual_weights(size: int, actual: Ints, count: Floats, squared_weight: Floats) -> Floats:
+    """Return the weight of one sample of each class. An absent class takes that of all samples."""
+    squares, support = (sums(actual, each, size) for each in (squared_weight, count))
+    return divide(squares, support, squared_weight.sum() / count.sum())
 
 
 def added_errors(classes: Ints, weight: Floats) -> tuple[Ints, Ints]:

@@ -81,9 +81,8 @@ def _kappa(sums: Sums, apart: Distance) -> Floats:
 
 
 def _mcc(sums: Sums) -> Floats:
-    beyond_chance = sums.chance_distance(
-        "actual", "predicted", NOMINAL
-    ) - sums.total * sums.distance(NOMINAL)
+    by_chance = sums.chance_distance("actual", "predicted", NOMINAL)
+    beyond_chance = by_chance - sums.total * sums.distance(NOMINAL)
     actual = sums.chance_distance("actual", "actual", NOMINAL)
     predicted = sums.chance_distance("predicted", "predicted", NOMINAL)
     return divide(beyond_chance, np.sqrt(actual * predicted))

@@ -4,7 +4,12 @@ import numpy as np
 
 from reportgen.stats.arrays import Floats, Ints, Numbers, divide, sums
 from reportgen.stats.estimate import Estimate
-from reportgen.stats.intervals.jackknife import SMALLEST_STEP, added_errors, plain_value
+from reportgen.stats.intervals.jackknife import (
+    SMALLEST_STEP,
+    added_errors,
+    plain_value,
+    usual_weights,
+)
 from reportgen.stats.intervals.methods import PAIRED_JACKKNIFE, PAIRED_WALD
 from reportgen.stats.matrix import Matrix
 from reportgen.stats.metrics.margins import Margins, PerturbedMargins
@@ -36,9 +41,7 @@ class ManyClassPair:
         self._samples = divide(count, weight, 0)
         lone = np.flatnonzero(self._samples < 1 + 1e-9)
         support = sums(actual, count, joint.size)
-        usual = divide(
-            sums(actual, squared_weight, joint.size), support, squared_weight.sum() / count.sum()
-        )
+        usual = usual_weights(joint.size, actual, count, squared_weight)
         classes, mistaken = added_errors(np.flatnonzero(support), usual)
         added = usual[classes] * _UNSEEN_SAMPLES
 

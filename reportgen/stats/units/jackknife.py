@@ -15,7 +15,7 @@ from reportgen.stats.units.sample import Sample
 _MOST_KINDS = 1 << 22
 
 
-class Effects(NamedTuple):
+class DrawEffects(NamedTuple):
     """`each` is how much higher the value is for having each draw, and `draws` their real number.
 
     `whole` is how far one more draw could move the value, and `unseen` is that move reduced by the
@@ -44,11 +44,11 @@ class UnitJackknife:
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
 
-    def effects(self, metric: UnitMetric) -> Effects | None:
+    def effects(self, metric: UnitMetric) -> DrawEffects | None:
         """Return None where the metric is undefined."""
         return self._over_classes(metric) if metric.average else self._over_units(metric)
 
-    def _over_units(self, metric: UnitMetric) -> Effects | None:
+    def _over_units(self, metric: UnitMetric) -> DrawEffects | None:
         sample = self.sample
         top, bottom = map(sample.per_draw, metric.function(sample.by_unit))
         if not (total := dot(sample.copies, bottom)):
@@ -57,9 +57,9 @@ class UnitJackknife:
         draws = sample.effective(bottom)
         errors = min(sample.effective(top), sample.effective(bottom - top))
         each = _ratio_effects(value, total, top, bottom)
-        return Effects(value, each, draws, 1 / (draws + 1), 1 / (draws + 1) / (errors + 1))
+        return DrawEffects(value, each, draws, 1 / (draws + 1), 1 / (draws + 1) / (errors + 1))
 
-    def _over_classes(self, metric: UnitMetric) -> Effects | None:
+    def _over_classes(self, metric: UnitMetric) -> DrawEffects | None:
         sample, kinds, counts = self.sample, self._kinds, self.sample.outcomes
 
         def terms(outcomes: Outcomes[Any]) -> Terms:
@@ -80,7 +80,7 @@ class UnitJackknife:
         unknown = np.where(counts.tp + counts.fn == 0, share, whole * (counts.tp + counts.fp == 0))
         # One draw may hold a rare class alone, or an even part of every class.
         size, wrong = self._overall_draws
-        return Effects(
+        return DrawEffects(
             value,
             each,
             size,

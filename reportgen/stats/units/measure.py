@@ -4,15 +4,15 @@ import numpy as np
 
 from reportgen.stats.arrays import Floats, dot
 from reportgen.stats.clusters.design_effect import ONE_CLUSTER, t_over_z
-from reportgen.stats.clusters.of_counts import Estimates, OnDemand, estimate_rows
+from reportgen.stats.clusters.of_counts import estimate_rows
 from reportgen.stats.count_estimates import CountMetricTable
-from reportgen.stats.estimate import Estimate
+from reportgen.stats.estimate import Estimate, Estimates, OnDemand
 from reportgen.stats.intervals.from_variance import PseudoObservation, SamplingError, beta_interval
 from reportgen.stats.intervals.methods import JACKKNIFE
 from reportgen.stats.intervals.proportion import BinomialCounts, proportion
 from reportgen.stats.metrics.catalogue import class_metrics_for, unit_metrics_for
 from reportgen.stats.settings import Settings
-from reportgen.stats.units.jackknife import Effects, UnitJackknife
+from reportgen.stats.units.jackknife import DrawEffects, UnitJackknife
 from reportgen.stats.units.sample import Sample
 from reportgen.task import Task
 
@@ -64,7 +64,7 @@ def widening(draws: Floats | float, settings: Settings) -> Floats:
     return t_over_z(np.maximum(np.asarray(draws) - 1, 1), settings) ** 2
 
 
-def _sampling_error(effects: Effects, copies: Floats, settings: Settings) -> SamplingError:
+def _sampling_error(effects: DrawEffects, copies: Floats, settings: Settings) -> SamplingError:
     each = effects.each * (copies > 0)
     variance = float(dot(copies, each, each) * widening(effects.draws, settings))
     down = _pseudo_observation(-each.min(), effects.unseen * effects.value)

@@ -8,8 +8,7 @@ import numpy as np
 
 from reportgen.stats.arrays import Floats, Ints, Numbers, divide, dot, sums
 from reportgen.stats.clusters.design_effect import grouped
-from reportgen.stats.clusters.of_counts import Estimates, OnDemand
-from reportgen.stats.estimate import Estimate
+from reportgen.stats.estimate import Estimate, Estimates, OnDemand
 from reportgen.stats.intervals.methods import PAIRED_JACKKNIFE
 from reportgen.stats.matrix import Outcomes
 from reportgen.stats.metrics.catalogue import bare_estimate, class_metrics_for, unit_metrics_for
@@ -27,17 +26,17 @@ from reportgen.task import Task
 _OF_CLASSES = ("recall", "precision", "f1", "jaccard")
 
 
-class Changes(NamedTuple):
+class UnitChanges(NamedTuple):
     """These sum the units that only one model has right, with no FN and no FP."""
 
     fixed: float
     broken: float
 
 
-def changes(old: Sample, new: Sample) -> Changes:
+def changes(old: Sample, new: Sample) -> UnitChanges:
     was, now, count = old.is_right, new.is_right, new.count * (new.units.totals > 0)
     kinds = now & ~was, was & ~now
-    return Changes(*(float(count[kind].sum()) for kind in kinds))
+    return UnitChanges(*(float(count[kind].sum()) for kind in kinds))
 
 
 def differences(old: Sample, new: Sample, settings: Settings) -> Estimates:
@@ -69,7 +68,7 @@ def overall_difference(
     settings: Settings,
     hidden: tuple[float, float] = (0, 0),
 ) -> Estimate:
-    """Build an interval from each draw's effect. `whole` and `draws` are as in Effects.
+    """Build an interval from each draw's effect. `whole` and `draws` are as in DrawEffects.
 
     `hidden` is a variance and a bias that the effects do not show.
     """

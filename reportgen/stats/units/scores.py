@@ -10,8 +10,7 @@ from reportgen.stats.arrays import Bools, Floats, Ints, divide, dot
 from reportgen.stats.clusters import of_scores
 from reportgen.stats.clusters.cells import ClusterScores
 from reportgen.stats.clusters.design_effect import NO_METHOD, without_interval
-from reportgen.stats.clusters.of_counts import Estimates, OnDemand
-from reportgen.stats.estimate import Estimate
+from reportgen.stats.estimate import Estimate, Estimates, OnDemand
 from reportgen.stats.intervals.methods import BETA, DELONG_BETA
 from reportgen.stats.metrics import discrimination
 from reportgen.stats.metrics.discrimination import AreaUnderCurve

@@ -13,7 +13,7 @@ from reportgen.options import Options
 from reportgen.provenance import DEFAULT_THRESHOLD, Source, Threshold
 from reportgen.reading import float_precision
 from reportgen.reading.records import ReadingLog
-from reportgen.reading.scores import thresholds, tuning
+from reportgen.reading.scores import percentages, thresholds, tuning
 from reportgen.stats import curves
 from reportgen.stats.arrays import Floats, Ints
 from reportgen.stats.ranking import Ranking, compact, rank
@@ -53,6 +53,8 @@ class Scored(Struct, frozen=True, eq=False):
         rule = options.threshold
         assert not isinstance(rule, tuple)
         if isinstance(rule, float | int):
+            if scores.probabilities:
+                percentages.require_probability(rule, repr(self.name))
             return dict.fromkeys(self.labels, Threshold(rule, "given"))
         found = dict.fromkeys(self.labels, Threshold(DEFAULT_THRESHOLD, "default"))
         for at, label in enumerate(self.labels):
