@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from reportgen.evaluation.estimates import Estimates
 from reportgen.evaluation.model import Evaluation, Metrics, Side, SliceResult, settings_of
 from reportgen.evaluation.outcome import CLASS_SIDES, MAIN_SIDES
+from reportgen.stats.estimate import Estimates
 from reportgen.stats.intervals.proportion import BinomialCounts, proportion
 from reportgen.stats.intervals.unpaired import difference
 from reportgen.stats.metrics.of_matrix import ORDINAL_IDS

@@ -1,12 +1,11 @@
 """Judge each `--require` rule."""
 
-from reportgen.evaluation.estimates import Estimates
 from reportgen.evaluation.model import Comparison, Evaluation, Requirement
 from reportgen.evaluation.requirements.lookup import from_baseline, of_model, paired_difference
 from reportgen.evaluation.requirements.rules import Rule, parse_rules
 from reportgen.message import Message, message
 from reportgen.options import Options
-from reportgen.stats.estimate import Estimate
+from reportgen.stats.estimate import Estimate, Estimates
 from reportgen.tally import Models, Tally
 from reportgen.unit_tally import UnitModels, UnitTally
 

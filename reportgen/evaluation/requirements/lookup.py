@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from reportgen.errors import listing, suggestion
 from reportgen.evaluation.estimates import (
+from reportgen.stats.estimate import Estimates
     Estimates,
     class_differences,
     of_classes,

@@ -98,7 +98,7 @@ class Moments(NamedTuple):
         return np.asarray(np.einsum("ic,ijc,jc->c", weights, self.products, weights))
 
     def sizes(self, weights: Floats) -> tuple[Floats, Floats]:
-        """Return a ClusterVariance's two numbers of clusters, where a unit's size is a weighted sum."""
+        """Return the two effective numbers of clusters, where a unit's size is a weighted sum."""
         total, squares = (weights * self.counts).sum(axis=0), self.squares(weights)
         cubes = np.einsum("ic,jc,kc,ijkc->c", weights, weights, weights, self.triples)
         return divide(total**2, squares, 1), divide(total * squares, cubes, 1)
