@@ -8,15 +8,13 @@ from collections.abc import Iterable, Sequence
 
 from reportgen.errors import listing, suggestion
 from reportgen.evaluation.estimates import (
-from reportgen.stats.estimate import Estimates
-    Estimates,
     class_differences,
     of_classes,
     score_differences,
 )
 from reportgen.evaluation.model import Comparison, Evaluation, settings_of
 from reportgen.evaluation.requirements.rules import Rule, refusal
-from reportgen.stats.estimate import Estimate
+from reportgen.stats.estimate import Estimate, Estimates
 from reportgen.stats.intervals import unpaired
 from reportgen.stats.matrix import Outcomes
 from reportgen.stats.measure import measure_classes
