@@ -11,7 +11,8 @@ JACKKNIFED = [metric for metric in MATRIX_METRICS if not metric.share]
 
 @pytest.mark.parametrize("metric", JACKKNIFED, ids=lambda metric: metric.id)
 @pytest.mark.parametrize("weight", [1, 0.3])
-def test_the_shortcut_equals_leaving_each_sample_out(metric, weight):
+def test_the_shortcut_equals_leaving_each_sample_out(monkeypatch, metric, weight):
+    monkeypatch.setattr("reportgen.stats.intervals.jackknife._BLOCK", 4)
     actual = np.array([0, 0, 0, 1, 1, 1, 2, 4, 4])
     predicted = np.array([0, 1, 5, 1, 3, 0, 2, 0, 4])
     samples = np.array([6.0, 2, 1, 4, 1, 1, 1, 2, 1])

@@ -5,7 +5,7 @@ to every cell at once, which is what the jackknife needs.
 """
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, NamedTuple, Protocol, Self
 
 import numpy as np
@@ -100,6 +100,7 @@ class Margins(Struct, frozen=True, eq=False, dict=True):
         unanswered = cells.count[cells.predicted == cells.size].sum()
         counts = ClassCounts(np.append(tp, 0), np.append(fn, 0), np.append(fp, unanswered))
 
+        @cache
         def distance_of(apart: Distance) -> Floats:
             return np.asarray(np.sum(cells.count * apart.between(cells.actual, cells.predicted)))
 
