@@ -107,6 +107,7 @@ def test_any_key_of_a_document_is_a_column(write, key, wrapped):
         ({1: 2**70}, f'{{"1": {2**70}}}'),
         (b"a", "a"),
         (True, "true"),
+        (1e-7, "1e-07"),
         (float("nan"), None),
     ],
 )

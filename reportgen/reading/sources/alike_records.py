@@ -1,8 +1,8 @@
-"""Read a JSON list whose first records show every key, without a dict for each record."""
+"""Read a JSON list of records that mostly share their keys, without a dict for each."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice, repeat
+from types import GenericAlias
 from typing import Any
 
 import msgspec
@@ -14,27 +14,51 @@ from reportgen.reading.sources.record_keys import MOST_FIELDS, Keys
 from reportgen.reading.table import Table
 
 NOT_DECODED = (msgspec.DecodeError, ValueError, RecursionError)
-_FIRST_RECORDS = 100
+_BLOCK = 500
 
 
 def alike_records(name: str, text: bytes | msgspec.Raw, options: Options) -> Table | None:
-    """Return None if the text is anything else, or if a later record holds something new."""
-    with suppress(*NOT_DECODED):
-        first = msgspec.json.decode(text, type=list[msgspec.Raw])[:_FIRST_RECORDS]
-        keys = Keys()
-        keys.add([msgspec.json.decode(each, type=dict) for each in first])
-        if not 0 < keys.width <= MOST_FIELDS:
-            return None
-        records = msgspec.json.decode(text, type=list[_struct_of(keys)])  # type: ignore[misc]
+    """Return None if the text is no list of records, or if they differ too much."""
+    try:
+        keys, records = _decoded(msgspec.json.decode(text, type=list[msgspec.Raw]))
+    except NOT_DECODED:
+        return None
 
-        def cells(path: FieldPath, count: int | None) -> list[Any]:
-            found: Iterator[Any] = islice(records, count)
-            for key in path:
-                found = map(getattr, found, repeat(_field(key)), repeat(None))
-            return list(found)
+    def cells(path: FieldPath, count: int | None) -> list[Any]:
+        found: Iterator[Any] = islice(records, count)
+        for key in path:
+            found = map(getattr, found, repeat(_field(key)), repeat(None))
+        return list(found)
 
-        return table_of_fields(name, keys, cells, options)
-    return None
+    return table_of_fields(name, keys, cells, options) if keys.counts else None
+
+
+def _decoded(items: list[msgspec.Raw]) -> tuple[Keys, list[Any]]:
+    """Decode block by block. Only one that holds something new is searched for its keys."""
+    keys, records = Keys(), []
+    decoder = _decoder_of(keys)
+    for at in range(0, len(items), _BLOCK):
+        block = b"[%b]" % b",".join(items[at : at + _BLOCK])
+        try:
+            records += decoder.decode(block)
+        except msgspec.ValidationError:
+            objects = {*_object_paths(keys)}
+            keys.add(msgspec.json.decode(block, type=list[dict[str, Any]]))
+            if keys.width > MOST_FIELDS or objects.difference(_object_paths(keys)):
+                raise ValueError("there are too many keys, or an object is one no longer") from None
+            decoder = _decoder_of(keys)
+            records += decoder.decode(block)
+    return keys, records
+
+
+def _object_paths(keys: Keys) -> Iterator[FieldPath]:
+    for key, inner in keys.objects.items():
+        yield (key,)
+        yield from ((key, *path) for path in _object_paths(inner))
+
+
+def _decoder_of(keys: Keys) -> msgspec.json.Decoder[list[Any]]:
+    return msgspec.json.Decoder(GenericAlias(list, _struct_of(keys)))
 
 
 def _struct_of(keys: Keys) -> Any:

@@ -12,7 +12,6 @@ import numpy as np
 import polars as pl
 
 PLAIN_TYPES = frozenset((str, int, float, bool))
-_JSON_TYPES = PLAIN_TYPES | {list, dict, type(None)}
 _AS_LIST: dict[type, Callable[[Any], Any]] = {
     **dict.fromkeys((tuple, set, frozenset), list),
     np.ndarray: np.ndarray.tolist,
@@ -31,18 +30,18 @@ def as_text(name: str, values: Sequence[Any]) -> pl.Series:
 
 
 def _encoded(values: list[Any]) -> list[str | None] | None:
-    """Write the values all at once, if they read back the same. Bytes and NaN do not."""
+    """Write lists and objects all at once, if they read back the same. Bytes and NaN do not."""
     if not _AS_LIST.keys().isdisjoint(map(type, values)):
         values = [_AS_LIST[type(v)](v) if type(v) in _AS_LIST else v for v in values]
-    if not _JSON_TYPES.issuperset(map(type, values)):
+    if {list, dict}.isdisjoint(map(type, values)):
         return None
     with suppress(TypeError, ValueError, OverflowError, msgspec.MsgspecError):
         lines = msgspec.json.Encoder(enc_hook=np.generic.item).encode_lines(values)
         if msgspec.json.Decoder().decode_lines(lines) == values:
-            spaced = map(partial(msgspec.json.format, indent=0), lines.splitlines())
+            texts = map(partial(msgspec.json.format, indent=0), lines.decode().split("\n")[:-1])
             return [
-                value if value is None or type(value) is str else text.decode()
-                for value, text in zip(values, spaced, strict=True)
+                text if type(value) in (list, dict) else _text_of(value)
+                for value, text in zip(values, texts, strict=True)
             ]
     return None
 

@@ -47,7 +47,7 @@ def _of_alike_records(name: str, content: bytes, options: Options, is_part: bool
         return alike_records(name, content, options)
     with suppress(*NOT_DECODED):
         members = msgspec.json.decode(content, type=dict[str, msgspec.Raw])
-        lists = [key for key, text in members.items() if memoryview(text)[:1] == b"["]
+        lists = [key for key, text in members.items() if memoryview(text)[0] == ord("[")]
         if len(lists) == 1 and (table := alike_records(name, members.pop(lists[0]), options)):
             for text in members.values():
                 msgspec.json.decode(text)  # So far it was only passed over.

@@ -147,7 +147,8 @@ def _positions(bits: Bits) -> NDArray[np.intp]:
     """Return where the set bits are. It is quick where most words have none."""
     (words,) = (bits != 0).nonzero()
     (within,) = _unpacked(bits[words]).nonzero()
-    return words[within >> 6] << 6 | within & 63
+    positions: NDArray[np.intp] = (words[within >> 6] << 6) + (within & 63)
+    return positions
 
 
 def _count(bits: Bits) -> int:
