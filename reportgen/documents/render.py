@@ -70,7 +70,7 @@ class Renderer(Struct, dict=True):
         return self._page("html").html.encode()
 
     @one_at_a_time()
-    def pdf(self, attached: Callable[[], bytes]) -> bytes:
+    def pdf(self, attached: bytes) -> bytes:
         page = self._page("pdf")
         self._check_glyphs(filter(needs_shaping, _texts(page.drawings.values())))
         try:
@@ -94,11 +94,11 @@ class Renderer(Struct, dict=True):
         if format == "png":
             return small_png(as_png(drawing.on_paper(), _PRINT_DPI))
         title = printable(self.options.title or name)
-        return self._print(figure_page(drawing.on_paper(), title), lambda: None)
+        return self._print(figure_page(drawing.on_paper(), title), None)
 
-    def _print(self, page: RenderedPage, attached: Callable[[], bytes | None]) -> bytes:
-        arguments = page.html, page.resources, page.painted, self._names
-        return worker.call("pdf", pdf.as_pdf, *arguments, meanwhile=attached)
+    def _print(self, page: RenderedPage, attached: bytes | None) -> bytes:
+        arguments = page.html, page.resources, attached, self._names, page.painted
+        return worker.call("pdf", pdf.as_pdf, *arguments)
 
     @one_at_a_time()
     def markdown(self) -> bytes:

@@ -22,7 +22,7 @@ FONT = {"reportgen:font": ("font/ttf", REGULAR_FONT.read_bytes())}
 
 
 def test_both_standards_are_declared_in_one_rdf_element():
-    pdf = PdfReader(io.BytesIO(as_pdf(PAGE % "words", FONT, [], [], lambda: b"{}")))
+    pdf = PdfReader(io.BytesIO(as_pdf(PAGE % "words", FONT, b"{}", [])))
     xmp = ElementTree.fromstring(pdf.root_object["/Metadata"].get_data())
     (rdf,) = xmp.findall("{*}RDF")
     assert rdf.findtext(".//{http://www.aiim.org/pdfua/ns/id/}part") == "1"
@@ -37,7 +37,7 @@ def test_a_painted_figure_is_placed_and_scaled_as_its_image_and_its_text_can_be_
     drawing.text(70, 40, "猫", 9)
     page = figure_page(drawing, "-")
     html = page.html.replace("width: 100%", "width: 50%; margin-left: 50%")
-    content = as_pdf(html, page.resources, page.painted, [], lambda: None)
+    content = as_pdf(html, page.resources, None, [], page.painted)
     text = PdfReader(io.BytesIO(content)).pages[0].extract_text()
     assert text.split("\n") == ["Кот (é)", "1\\2 →", "猫"]
     pixels = pypdfium2.PdfDocument(content)[0].render(scale=2).to_pil().convert("RGB")
@@ -49,7 +49,7 @@ def test_a_painted_figure_is_placed_and_scaled_as_its_image_and_its_text_can_be_
 
 def test_a_character_that_no_font_has_is_reported():
     with pytest.raises(OutputError, match="10FFF0"):
-        as_pdf(PAGE % "\U0010fff0", FONT, [], [], lambda: b"{}")
+        as_pdf(PAGE % "\U0010fff0", FONT, b"{}", [])
 
 
 def test_temporary_fonts_are_removed_without_garbage_collection(tmp_path, monkeypatch):

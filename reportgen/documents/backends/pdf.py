@@ -2,7 +2,7 @@
 
 import contextlib
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
@@ -103,23 +103,12 @@ def laid_out(html: str, resources: Resources) -> Iterator[Any]:
 def as_pdf(
     html: str,
     resources: Resources,
-    figures: Sequence["Operators"],
+    results: bytes | None,
     names: Iterable[str],
-    results: Callable[[], bytes | None],
+    figures: Sequence["Operators"] = (),
 ) -> bytes:
     """Return the PDF with any `results` attached. `names` let an error say which lacks a font."""
-    with laid_out(html, resources) as document:
-        check_page_one(document.pages)
-        attached = [_attachment(json)] if (json := results()) else []
-        finish = partial(_finish, figures)
-        content: bytes = document.write_pdf(attachments=attached, finisher=finish, **_OPTIONS)
-    if missing := {chr(code) for font in document.fonts.values() for code in font.missing}:
-        raise OutputError(missing_font(missing, names))
-    return content
-
-
-def _attachment(results: bytes) -> Any:
-    return _weasyprint().Attachment(
+    attachment = results and _weasyprint().Attachment(
         string=results,
         name="results.json",
         description="The results in this document",
@@ -127,12 +116,19 @@ def _attachment(results: bytes) -> Any:
         modified=_NO_DATE,
         relationship="Data",
     )
+    with laid_out(html, resources) as document:
+        check_page_one(document.pages)
+        attached = [attachment] if attachment else []
+        finish = partial(_finish, figures)
+        content: bytes = document.write_pdf(attachments=attached, finisher=finish, **_OPTIONS)
+    if missing := {chr(code) for font in document.fonts.values() for code in font.missing}:
+        raise OutputError(missing_font(missing, names))
+    return content
 
 
 def warm_up() -> None:
     """Load WeasyPrint and what it loads on its first page."""
-    font = {"reportgen:font": ("font/ttf", REGULAR_FONT.read_bytes())}
-    as_pdf(_WARM_UP, font, [], [], lambda: b"{}")
+    as_pdf(_WARM_UP, {"reportgen:font": ("font/ttf", REGULAR_FONT.read_bytes())}, b"{}", [])
 
 
 def _finish(figures: Sequence["Operators"], _document: Any, pdf: Any) -> None:
