@@ -97,8 +97,7 @@ class Renderer(Struct, dict=True):
         return self._print(figure_page(drawing.on_paper(), title), None)
 
     def _print(self, page: RenderedPage, attached: bytes | None) -> bytes:
-        arguments = page.html, page.resources, attached, self._names, page.painted
-        return worker.call("pdf", pdf.as_pdf, *arguments)
+        return worker.call("pdf", pdf.as_pdf, page.html, page.resources, attached, self._names)
 
     @one_at_a_time()
     def markdown(self) -> bytes:

@@ -65,13 +65,6 @@ def missing_from_font(text: str) -> set[str]:
     }
 
 
-def is_plain(text: str, bold: bool) -> bool:
-    """Say whether each character is a glyph of our font, and a single code in UTF-16."""
-    return all(
-        character <= "\uffff" and _advance(character, bold) is not None for character in text
-    )
-
-
 def is_emoji(sequence: str) -> bool:
     """Say whether it is meant as a picture, as 😀 and ✅ are and a plain ✔ is not."""
     first = sequence[0]

@@ -154,7 +154,7 @@ def _font(size: float, bold: bool) -> FontProperties:
     )
 
 
-def baseline_start(text: Text, ems: float) -> tuple[float, float]:
+def _start(text: Text, ems: float) -> tuple[float, float]:
     """Return where the baseline begins for a text of this width."""
     cos, sin = math.cos(math.radians(text.angle)), math.sin(math.radians(text.angle))
     drop, lead = text.size * lettering.CAP_HEIGHT / 2, text.size * ems * _BEFORE[text.align]
@@ -207,14 +207,14 @@ def _draw_text(renderer: RendererBase, text: Text, to_canvas: Affine2D, outlined
     ):
         glyphs = lettering.outline(text.text, text.bold)
         place = Affine2D().scale(text.size).rotate_deg(text.angle).scale(1, -1)
-        place.translate(*baseline_start(text, lettering.outline_width(glyphs)))
+        place.translate(*_start(text, lettering.outline_width(glyphs)))
         draw_path(renderer, place.transform_path(glyphs), to_canvas, Style(text.colour))
         return
-    x, y = baseline_start(text, lettering.width(text.text, 1, text.bold))
+    x, y = _start(text, lettering.width(text.text, 1, text.bold))
     anchor = None
     if is_foreign and outlined == "none":
         # The reader's own font has other widths than the one measured, so the browser must align.
-        x, y = baseline_start(text, 0)
+        x, y = _start(text, 0)
         height = renderer.get_canvas_width_height()[1]
         anchor = Anchor(x, height - y, ha=text.align, rotation_mode="anchor")
     pen = renderer.new_gc()

@@ -13,14 +13,12 @@ from msgspec import Struct, field
 from PIL import Image
 
 from reportgen.bundled import BOLD_FONT, ITALIC_FONT, REGULAR_FONT
-from reportgen.copying import replace
 from reportgen.documents.backends.fonts import subset
 from reportgen.errors import OutputError
 from reportgen.figures.drawing import Drawing
 from reportgen.figures.lettering import FAMILY
 from reportgen.figures.painting import Outlined, as_svg
 from reportgen.figures.palette import THEME, dark_twins
-from reportgen.figures.pdf_operators import Operators
 from reportgen.text.language import ENGLISH, current
 
 _VARIABLE_OF = {colour.light: f"var(--{name})" for name, colour in THEME.items()}
@@ -60,7 +58,6 @@ class Figures(Struct):
     folder: str | None = None
     shown: dict[str, Drawing] = field(default_factory=dict)
     dropped: set[str] = field(default_factory=set)
-    painted: list[Operators] = field(default_factory=list)
 
     def without_dropped(self, html: str) -> str:
         """Take out the captions and frames of the dropped figures."""
@@ -79,29 +76,15 @@ class Figures(Struct):
             narrow = (_inline(each, "drawing on-phones") for each in drawing.for_phones())
             return _inline(drawing, "drawing off-phones") + Markup().join(narrow)
         if self.format == "pdf":
-            source = self.url_for("image/svg+xml", self._for_print(drawing))
+            source = self.url_for("image/svg+xml", _for_print(drawing))
         elif self.folder:
             source = quote(f"{self.folder}/{drawing.name}.svg")
         else:
             return Markup()
         return Markup('<img class="drawing" src="{}" alt="{}">').format(source, drawing.alt)
 
-    def _for_print(self, drawing: Drawing) -> bytes:
-        """Paint the drawing for PDF. Return SVG of its place and of its texts in other fonts."""
-        from reportgen.documents.backends.pdf_figures import placeholder
-        from reportgen.figures.pdf_painting import as_operators
 
-        operators, texts = as_operators(drawing)
-        self.painted.append(operators)
-        attributes = Markup(
-            'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
-            'font-family="{}"'
-        ).format(", ".join(filter(None, [FAMILY, current().han_font])))
-        rest = replace(drawing, shapes=[], texts=texts)
-        return _compact(rest, "shaped", attributes, placeholder(len(self.painted))).encode()
-
-
-def _compact(drawing: Drawing, outlined: Outlined, attributes: Markup, beneath: str = "") -> Markup:
+def _compact(drawing: Drawing, outlined: Outlined, attributes: Markup) -> Markup:
     """Return SVG that states shared attributes once, and has no stylesheet to leak."""
     marks = as_svg(drawing, outlined).partition("</defs>")[2]
     family = f" font-family: '{FAMILY}';"
@@ -109,8 +92,16 @@ def _compact(drawing: Drawing, outlined: Outlined, attributes: Markup, beneath: 
     width, height = round(drawing.width, 2), round(drawing.height, 2)
     return Markup(
         f'<svg viewBox="0 0 {width} {height}" width="{width}pt" height="{height}pt" '
-        f'stroke-linejoin="round" {attributes}>{beneath}{tidy}'
+        f'stroke-linejoin="round" {attributes}>{tidy}'
     )
+
+
+def _for_print(drawing: Drawing) -> bytes:
+    attributes = Markup(
+        'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+        'font-family="{}"'
+    ).format(", ".join(filter(None, [FAMILY, current().han_font])))
+    return _compact(drawing, "shaped", attributes).encode()
 
 
 def _inline(drawing: Drawing, classes: str = "drawing") -> Markup:

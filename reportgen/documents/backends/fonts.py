@@ -19,11 +19,8 @@ _ALWAYS = string.printable + "·•–…↑↓"
 _ENGLISH = (3, 1, 0x409)
 
 
-def subset(path: Path, text: str, *, is_shaped: bool = True) -> bytes:
-    """Return the font at `path` with only the glyphs that `text` needs.
-
-    Text that is not shaped is final, and needs no kerning or ligatures.
-    """
+def subset(path: Path, text: str) -> bytes:
+    """Return the font at `path` with only the glyphs that `text` needs."""
     original = uharfbuzz.Face(uharfbuzz.Blob(path.read_bytes()))
     names = _names(original)
     tables = {tag: original.reference_table(tag).data for tag in original.table_tags}
@@ -31,9 +28,7 @@ def subset(path: Path, text: str, *, is_shaped: bool = True) -> bytes:
     renamed = uharfbuzz.Face.create_for_tables(lambda _face, tag, _data: tables.get(tag), None)
     renamed.set_get_table_tags_func(lambda _face, _data: list(tables), None)
     wanted = uharfbuzz.SubsetInput()
-    wanted.unicode_set.update(set(map(ord, {*text, *_ALWAYS} if is_shaped else {*text})))
-    if not is_shaped:
-        wanted.layout_feature_tag_set.clear()
+    wanted.unicode_set.update({ord(letter) for letter in {*text, *_ALWAYS}})
     wanted.name_id_set.update(set(names))
     wanted.flags = uharfbuzz.SubsetFlags.NO_HINTING
     return bytes(uharfbuzz.subset(renamed, wanted).blob.data)

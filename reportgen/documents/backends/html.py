@@ -14,7 +14,6 @@ from reportgen.documents.registry import document_for
 from reportgen.evaluation.model import Comparison, Evaluation
 from reportgen.figures.drawing import Drawing
 from reportgen.figures.lettering import FAMILY
-from reportgen.figures.pdf_operators import Operators
 from reportgen.text.labels import abridged
 from reportgen.text.language import language_for, speaking
 
@@ -27,7 +26,6 @@ class RenderedPage(Struct, frozen=True):
     html: str
     drawings: dict[str, Drawing]
     resources: dict[str, tuple[str, bytes]]
-    painted: list[Operators]
 
 
 def render_page(
@@ -63,8 +61,7 @@ def render_page(
     html = figures.without_dropped(html)
     lettered = "".join(text.text for each in figures.shown.values() for text in each.texts)
     faces = embedding.font_faces(unescape(html) + lettered, url_for)
-    html = html.replace(_FONT_FACES, faces)
-    return RenderedPage(view, html, figures.shown, resources.by_address, figures.painted)
+    return RenderedPage(view, html.replace(_FONT_FACES, faces), figures.shown, resources.by_address)
 
 
 def figure_page(drawing: Drawing, title: str) -> RenderedPage:
@@ -74,7 +71,7 @@ def figure_page(drawing: Drawing, title: str) -> RenderedPage:
     faces = embedding.font_faces("".join(text.text for text in drawing.texts), resources)
     variables = {"drawing": drawing, "title": title, "figure": figures, "family": FAMILY}
     html = fill("figure.html", variables | {"font_faces": Markup(faces)}, None)
-    return RenderedPage(None, html, figures.shown, resources.by_address, figures.painted)
+    return RenderedPage(None, html, figures.shown, resources.by_address)
 
 
 def _inputs(subject: Evaluation | Comparison) -> str:

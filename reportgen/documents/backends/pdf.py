@@ -2,18 +2,15 @@
 
 import contextlib
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
-from functools import cache, partial
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import Any
 
 from reportgen.bundled import REGULAR_FONT
 from reportgen.documents.backends.glyphs import missing_font
 from reportgen.documents.backends.page_one import check_page_one
 from reportgen.errors import OutputError
-
-if TYPE_CHECKING:
-    from reportgen.figures.pdf_operators import Operators
 
 # The media type and content at each address.
 Resources = Mapping[str, tuple[str, bytes]]
@@ -49,7 +46,7 @@ _PDF_UA_IDENTIFIER = b"""<rdf:Description rdf:about=""
 </rdf:li></rdf:Bag></pdfaExtension:schemas>
 </rdf:Description>"""
 _OPTIONS = {"pdf_variant": "pdf/a-3a"}
-# WeasyPrint's level 9 takes many times as long for a slightly smaller file.
+# On attached results, WeasyPrint's level 9 takes many times as long for a slightly smaller file.
 _ZLIB_LEVEL = 3
 # With a font of its own, because WeasyPrint crashes on a machine that has none.
 _WARM_UP = """<html lang="en"><title>-</title><style>
@@ -100,13 +97,7 @@ def laid_out(html: str, resources: Resources) -> Iterator[Any]:
         fonts.__del__()
 
 
-def as_pdf(
-    html: str,
-    resources: Resources,
-    results: bytes | None,
-    names: Iterable[str],
-    figures: Sequence["Operators"] = (),
-) -> bytes:
+def as_pdf(html: str, resources: Resources, results: bytes | None, names: Iterable[str]) -> bytes:
     """Return the PDF with any `results` attached. `names` let an error say which lacks a font."""
     attachment = results and _weasyprint().Attachment(
         string=results,
@@ -119,8 +110,7 @@ def as_pdf(
     with laid_out(html, resources) as document:
         check_page_one(document.pages)
         attached = [attachment] if attachment else []
-        finish = partial(_finish, figures)
-        content: bytes = document.write_pdf(attachments=attached, finisher=finish, **_OPTIONS)
+        content: bytes = document.write_pdf(attachments=attached, finisher=_finish, **_OPTIONS)
     if missing := {chr(code) for font in document.fonts.values() for code in font.missing}:
         raise OutputError(missing_font(missing, names))
     return content
@@ -131,26 +121,16 @@ def warm_up() -> None:
     as_pdf(_WARM_UP, {"reportgen:font": ("font/ttf", REGULAR_FONT.read_bytes())}, b"{}", [])
 
 
-def _finish(figures: Sequence["Operators"], _document: Any, pdf: Any) -> None:
-    from reportgen.documents.backends import pdf_figures
-
-    pdf_figures.insert(figures, pdf)
+def _finish(_document: Any, pdf: Any) -> None:
+    # PDF/A forbids smoothing images, and WeasyPrint asks for it on emoji.
+    for each in pdf.objects:
+        getattr(each, "extra", {}).pop("Interpolate", None)
+        if getattr(each, "extra", {}).get("Type") == "/EmbeddedFile":
+            each.stream = [zlib.compress(b"".join(each.stream), _ZLIB_LEVEL)]
+            each.extra["Filter"], each.compress = "/FlateDecode", False
     # WeasyPrint's `xmp_metadata` option writes outside its rdf:RDF element, where veraPDF does not
     # find the PDF/UA identifier.
-    metadata = pdf_figures.referred(pdf, pdf.catalog["Metadata"])
+    metadata = pdf.objects[int(pdf.catalog["Metadata"].split()[0])]
     metadata.stream = [
         part.replace(b"</rdf:RDF>", _PDF_UA_IDENTIFIER + b"</rdf:RDF>") for part in metadata.stream
     ]
-    for each in pdf.objects:
-        # PDF/A forbids smoothing images, and WeasyPrint asks for it on emoji.
-        getattr(each, "extra", {}).pop("Interpolate", None)
-        if getattr(each, "compress", False):
-            _compress(each)
-
-
-def _compress(stream: Any) -> None:
-    stream.compress = False
-    data, before, after = stream.data, b">>\nstream\n", b"\nendstream"
-    content = memoryview(data)[data.index(before) + len(before) : -len(after)]
-    stream.stream = [zlib.compress(content, _ZLIB_LEVEL)]
-    stream.extra["Filter"] = "/FlateDecode"
