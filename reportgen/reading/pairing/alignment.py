@@ -91,7 +91,9 @@ def _by_id(
     order = _shuffling(ours, theirs)
     if order is None:
         order = _looked_up((first, second), ours, theirs, called)
-    return first, second.take(order)
+    # Its ids are now those of the first, and moving texts is slow.
+    keys = dict(zip(second.keys, first.keys.values(), strict=True))
+    return first, replace(replace(second, keys={}).take(order), keys=keys)
 
 
 def _shuffling(ours: pl.Series, theirs: pl.Series) -> Codes | None:
