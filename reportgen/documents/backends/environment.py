@@ -3,14 +3,13 @@
 import hashlib
 import re
 import traceback
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
-import numpy as np
 from markupsafe import Markup, escape
 
 from reportgen.bundled import TEMPLATES
@@ -45,10 +44,10 @@ def names_as_code(text: str) -> Markup:
     return Markup(_NAMED.sub("<code>\\1</code>", str(escape(text))))
 
 
-def named_counts(cells: np.ndarray) -> Markup:
-    """List pairs of a name and a count. A template's loop would take minutes over millions."""
+def named_counts(cells: Iterable[tuple[str, str]]) -> Markup:
+    """List pairs of a name and a count. A template's loop would take seconds over a large table."""
     # One pass escapes them all. Names are printable, so they hold neither of these two marks.
-    text = str(escape("\x01".join(map("\x00".join, zip(*cells.T.tolist(), strict=True)))))
+    text = str(escape("\x01".join(map("\x00".join, cells))))
     return Markup("<bdi>" + text.replace("\x00", "</bdi>: ").replace("\x01", "; <bdi>"))
 
 

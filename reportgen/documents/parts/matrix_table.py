@@ -1,6 +1,7 @@
 """Lay out a matrix as an HTML table, for readers who cannot use its figure."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,23 +9,26 @@ import numpy as np
 from reportgen.documents.page import TABLE_NAME_LENGTH
 from reportgen.figures.dense_matrix import DenseMatrix
 from reportgen.figures.grid import OTHER_AXIS
+from reportgen.stats.arrays import Ints
 from reportgen.stats.matrix import NO_ANSWER, Matrix
 from reportgen.text import numbers
 from reportgen.text.labels import abridged
 
 MOST_WITH_COUNTS = 24
+# Past this many cells, a class lists its correct and its largest ones, and the sum of the rest.
+_MOST_LISTED = 200_000
 
 
 class MatrixTable(NamedTuple):
     """Each class has a count under each of `names` or, without names, its non-zero cells.
 
-    Those are an array with a name and a count in each row.
+    Those are pairs of a name and a count.
     """
 
     rows: str
     columns: str
     names: list[str] | None
-    lines: Sequence[tuple[str, Sequence[str] | np.ndarray]]
+    lines: Sequence[tuple[str, Sequence[str] | Sequence[tuple[str, str]]]]
 
 
 def in_full(table: DenseMatrix, write: Callable[[float], str] = numbers.amount) -> MatrixTable:
@@ -46,13 +50,22 @@ def matrix_table(matrix: Matrix, labels: Sequence[str], rows: str) -> MatrixTabl
     names = np.empty(matrix.size + 1, object)
     full = (NO_ANSWER if index == matrix.size else labels[index] for index in used.tolist())
     names[used] = abridged(full, TABLE_NAME_LENGTH)
-    # There may be millions of cells, so each name and each count is written only once.
-    counts = np.unique(matrix.count)
-    written = np.array([numbers.amount(count) for count in counts.tolist()], object)
     order = np.lexsort((-matrix.count, down))
-    cells = np.column_stack(
-        [names[across[order]], written[np.searchsorted(counts, matrix.count[order])]]
-    )
     filled, starts = np.unique(down[order], return_index=True)
-    lines = list(zip(names[filled], np.split(cells, starts)[1:], strict=True))
+    most = len(order) if len(order) <= _MOST_LISTED else _MOST_LISTED // len(filled)
+    amount = cache(numbers.amount)
+
+    def listed(index: int, cells: Ints) -> list[tuple[str, str]]:
+        rest = cells[:0]
+        if len(cells) > most + 2:
+            is_kept = (np.arange(len(cells)) < most) | (across[cells] == index)
+            cells, rest = cells[is_kept], cells[~is_kept]
+        counts = map(amount, matrix.count[cells].tolist())
+        found = list(zip(names[across[cells]].tolist(), counts, strict=True))
+        if len(rest):
+            found.append((f"({len(rest):,} others)", amount(matrix.count[rest].sum())))
+        return found
+
+    each = zip(filled.tolist(), np.split(order, starts)[1:], strict=True)
+    lines = [(names[index], listed(index, cells)) for index, cells in each]
     return MatrixTable(rows, OTHER_AXIS[rows], None, lines)
