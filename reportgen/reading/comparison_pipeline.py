@@ -14,7 +14,7 @@ from reportgen.reading.checks.actual_column import refuse_rival_truth
 from reportgen.reading.checks.stated_task import require_stated_task
 from reportgen.reading.columns import group_columns, names
 from reportgen.reading.count.by_group import clustered_pairing
-from reportgen.reading.count.matrix_cells import Cells, sum_cells, sum_slices
+from reportgen.reading.count.matrix_cells import CellSums, sum_cells, sum_slices
 from reportgen.reading.count.tallies import Tallied, count
 from reportgen.reading.labels.missing import without_repeated_headers
 from reportgen.reading.pairing import alignment
@@ -169,7 +169,7 @@ def _pairing(tallied: Tallied, index: int, against: int = 0, *, sliced: bool = T
     size = len(tallied.tallies[0].labels)
     axes, shape = [tallied.actual, baseline.codes, model.codes], [size, size + 1, size + 1]
 
-    def joint(cells: Cells) -> Joint:
+    def joint(cells: CellSums) -> Joint:
         kept = cells.part(cells.amount > 0, cells.axes)
         actual, first, second = kept.axes
         return Joint(size, actual, first, second, kept.amount, kept.squared_weight)

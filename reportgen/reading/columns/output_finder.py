@@ -8,7 +8,7 @@ from reportgen.reading.columns.column_pool import ColumnPool
 from reportgen.reading.columns.confidence import predicted_beside
 from reportgen.reading.columns.grades import graded_columns
 from reportgen.reading.columns.names import Fit
-from reportgen.reading.columns.roles import Outputs
+from reportgen.reading.columns.roles import OutputColumns
 from reportgen.reading.columns.score_columns import find_score_columns
 
 _NOT_A_PREDICTION = frozenset(("correct", "error", "time", "date", "ms", "seconds", "latency"))
@@ -16,7 +16,7 @@ _NOT_A_PREDICTION = frozenset(("correct", "error", "time", "date", "ms", "second
 
 def find_outputs(
     pool: ColumnPool, options: Options, actual: str, truth: set[str], *, apart: bool = False
-) -> Outputs:
+) -> OutputColumns:
     """Return the columns of the model that `options` describes.
 
     `truth` holds the labels of the `actual` column, and `apart` says that it is in another file.
@@ -38,7 +38,7 @@ def find_outputs(
         pool.taken.update(scores)
         if predicted is None and is_only_model:
             predicted = _beside_confidence(pool, scores, None if apart else actual, truth)
-        return Outputs(predicted, scores, scores_given=True)
+        return OutputColumns(predicted, scores, scores_given=True)
 
     # Beside other models, only x_prob is known to go with x_pred.
     subject = names.subject(predicted or "")
@@ -57,7 +57,7 @@ def find_outputs(
             return graded
         predicted = _beside_confidence(pool, found.columns, None if apart else actual, truth)
     notes = (message("scores_unusable", reason=found.doubt),) if found.doubt else ()
-    return Outputs(predicted, found.columns, notes=notes)
+    return OutputColumns(predicted, found.columns, notes=notes)
 
 
 def doubt_about_predicted(pool: ColumnPool) -> str:
@@ -118,7 +118,7 @@ def _named_as_label(pool: ColumnPool, actual: str, truth: set[str], apart: bool)
 
 def _graded(
     pool: ColumnPool, scores: tuple[str, ...], actual: str, truth: set[str]
-) -> Outputs | None:
+) -> OutputColumns | None:
     """Find the column that a single score marks as right or wrong."""
     if len(scores) > 1:
         return None
@@ -126,7 +126,7 @@ def _graded(
     if (name := pool.best(dict.fromkeys(found, Fit.VAGUE), truth, "predicted")) is None:
         return None
     pool.taken.add(name)
-    return Outputs(name, notes=(message("score_is_grade", column=scores[0], predicted=name),))
+    return OutputColumns(name, notes=(message("score_is_grade", column=scores[0], predicted=name),))
 
 
 def _beside_confidence(

@@ -5,7 +5,7 @@ from msgspec import Struct
 from reportgen.message import Message
 
 
-class Outputs(Struct, frozen=True):
+class OutputColumns(Struct, frozen=True):
     """The columns that one model wrote. `scores_given` says that an option named the scores."""
 
     predicted: str | None = None
@@ -24,7 +24,7 @@ class Roles(Struct, frozen=True):
     """
 
     actual: str | None = None
-    models: tuple[Outputs, ...] = (Outputs(),)
+    models: tuple[OutputColumns, ...] = (OutputColumns(),)
     count: str | None = None
     weight: str | None = None
     by: tuple[str, ...] = ()

@@ -5,13 +5,15 @@ import polars as pl
 from reportgen.copying import replace
 from reportgen.reading.columns import cells, group_columns, names
 from reportgen.reading.columns.column_pool import ColumnPool
-from reportgen.reading.columns.roles import Outputs, Roles
+from reportgen.reading.columns.roles import OutputColumns, Roles
 from reportgen.reading.columns.stack_columns import propose_stacks
 from reportgen.reading.questions import Question
 
 
 def with_shared_roles(
-    pool: ColumnPool, actual: str | None = None, models: tuple[Outputs, ...] = (Outputs(),)
+    pool: ColumnPool,
+    actual: str | None = None,
+    models: tuple[OutputColumns, ...] = (OutputColumns(),),
 ) -> Roles:
     """Return every role, given the columns of the truth and of the models."""
     table, options = pool.table, pool.options

@@ -10,7 +10,7 @@ from msgspec import Struct
 from reportgen.copying import replace
 from reportgen.provenance import Clusters
 from reportgen.reading import spelling
-from reportgen.reading.count.matrix_cells import Cells, sum_cells, sum_slices
+from reportgen.reading.count.matrix_cells import CellSums, sum_cells, sum_slices
 from reportgen.reading.labels.class_order import ClassOrder
 from reportgen.reading.records import Codes, Column, Records
 from reportgen.reading.scores.class_scores import ClassScores
@@ -40,7 +40,7 @@ class ByGroup(Struct, frozen=True, eq=False, dict=True):
         if not records.clusters:
             return None
 
-        def table(cells: Cells) -> ClusterCells:
+        def table(cells: CellSums) -> ClusterCells:
             cluster, actual, predicted = cells.axes
             return ClusterCells(
                 size, cluster, actual, predicted, cells.amount, cells.squared_weight
@@ -138,7 +138,7 @@ def clustered_pairing(
 ) -> ClusteredPairing | None:
     """Add up the actual class and two models' predictions by cluster."""
 
-    def joint(cells: Cells) -> ClusterJoint:
+    def joint(cells: CellSums) -> ClusterJoint:
         cluster, actual, first, second = cells.axes
         return ClusterJoint(
             size, cluster, actual, first, second, cells.amount, cells.squared_weight
@@ -150,13 +150,13 @@ def clustered_pairing(
 
 
 def _by_cluster(
-    records: Records, axes: Sequence[Codes], shape: Sequence[int], build: Callable[[Cells], T]
+    records: Records, axes: Sequence[Codes], shape: Sequence[int], build: Callable[[CellSums], T]
 ) -> tuple[T, dict[str, dict[str, T]]]:
     """Return the table of all records, and of each slice, with the cluster as the first axis."""
     (column,) = records.clusters
     axes, shape = [column.codes, *axes], [len(column.values), *shape]
 
-    def table(cells: Cells) -> T:
+    def table(cells: CellSums) -> T:
         return build(cells if cells.amount.all() else cells.part(cells.amount > 0, cells.axes))
 
     slices = {

@@ -15,7 +15,7 @@ from reportgen.stats.matrix import Matrix
 _MOST_DENSE_CELLS = 1 << 20
 
 
-class Cells(Struct, frozen=True, eq=False):
+class CellSums(Struct, frozen=True, eq=False):
     """The cells that hold samples: their position on each axis, and what they add up to."""
 
     axes: tuple[Ints, ...]
@@ -23,9 +23,9 @@ class Cells(Struct, frozen=True, eq=False):
     amount: Floats
     squared_weight: Floats | None
 
-    def part(self, at: slice | np.ndarray, axes: tuple[Ints, ...]) -> "Cells":
+    def part(self, at: slice | np.ndarray, axes: tuple[Ints, ...]) -> "CellSums":
         squared_weight = None if self.squared_weight is None else self.squared_weight[at]
-        return Cells(
+        return CellSums(
             tuple(axis[at] for axis in axes), self.samples[at], self.amount[at], squared_weight
         )
 
@@ -34,7 +34,7 @@ class Cells(Struct, frozen=True, eq=False):
         return Matrix.of(size, actual, predicted, self.amount, self.squared_weight)
 
 
-def sum_cells(records: Records, axes: Sequence[Codes], shape: Sequence[int]) -> Cells:
+def sum_cells(records: Records, axes: Sequence[Codes], shape: Sequence[int]) -> CellSums:
     if math.prod(shape) >= 2**63:  # No one number could name each cell, so number those that occur.
         places, key = np.unique(np.stack(axes).astype(np.int64), axis=1, return_inverse=True)
         cells = sum_cells(records, [key.ravel()], [places.shape[1]])
@@ -53,7 +53,7 @@ def sum_cells(records: Records, axes: Sequence[Codes], shape: Sequence[int]) -> 
         return None if amounts is None else np.bincount(key, amounts)[filled].astype(np.float64)
 
     weight = summed(records.weight)
-    return Cells(
+    return CellSums(
         tuple(np.unravel_index(filled if keys is None else keys[filled], shape)),
         samples[filled],
         samples[filled] if weight is None else weight,
@@ -63,7 +63,7 @@ def sum_cells(records: Records, axes: Sequence[Codes], shape: Sequence[int]) -> 
 
 def sum_slices(
     records: Records, by: Column, axes: Sequence[Codes], shape: Sequence[int]
-) -> Iterator[tuple[int, Cells]]:
+) -> Iterator[tuple[int, CellSums]]:
     """Yield the cells of each slice that has any weight, with the slice's position."""
     cells = sum_cells(records, [by.codes, *axes], [len(by.values), *shape])
     bounds = np.searchsorted(cells.axes[0], np.arange(len(by.values) + 1))

@@ -13,7 +13,7 @@ import polars as pl
 from reportgen.provenance import DEFAULT_THRESHOLD
 from reportgen.reading import float_precision
 from reportgen.reading.columns import cells
-from reportgen.reading.columns.roles import Outputs, Roles
+from reportgen.reading.columns.roles import OutputColumns, Roles
 from reportgen.reading.limits import MOST_PLAIN_NUMBERS
 from reportgen.reading.reduce.days import as_days
 from reportgen.reading.reduce.grouping import Aliases, grouped
@@ -67,13 +67,13 @@ class Binning:
             **{role: nw.col(name).cast(nw.Float64) for role, name in aliases.amounts.items()},
         )
 
-    def _parts_in(self, model: Outputs) -> list[str]:
+    def _parts_in(self, model: OutputColumns) -> list[str]:
         return [part for name in model.scores for part in self._parts[name]]
 
-    def _scale_of(self, model: Outputs) -> float:
+    def _scale_of(self, model: OutputColumns) -> float:
         return _scale(max(self._spans[part] for part in self._parts_in(model)), _SCORE_BINS)
 
-    def bin_width(self, model: Outputs) -> float:
+    def bin_width(self, model: OutputColumns) -> float:
         return 1 / self._scale_of(model)
 
     def groups(self) -> pl.DataFrame:
@@ -98,7 +98,7 @@ class Binning:
             pl.concat_list(parts).alias(alias) for alias, parts in lists.items() if parts != [alias]
         )
 
-    def by_class(self, model: Outputs) -> pl.DataFrame | None:
+    def by_class(self, model: OutputColumns) -> pl.DataFrame | None:
         """Return counts by `position` among the scores, `actual` label and `score`."""
         if len(parts := self._parts_in(model)) <= 2 or self._roles.actual is None:
             return None

@@ -11,7 +11,7 @@ from reportgen.errors import InputError
 from reportgen.provenance import Source
 from reportgen.reading import float_precision, limits
 from reportgen.reading.columns import cells, group_columns
-from reportgen.reading.columns.roles import Outputs, Roles
+from reportgen.reading.columns.roles import OutputColumns, Roles
 from reportgen.reading.records import Column, Records, ScoreColumns, code_type
 from reportgen.reading.reduce.batches import grouped_rows
 from reportgen.reading.reduce.binning import Binning
@@ -82,7 +82,7 @@ def reduce(
     return list(map(percentages.as_probabilities, found))
 
 
-def _lists_as_scores(table: Table, model: Outputs) -> Outputs:
+def _lists_as_scores(table: Table, model: OutputColumns) -> OutputColumns:
     """Treat lists of floats that are not one-hot as scores, even if the first hold only 0 and 1."""
     if model.predicted is None or model.scores:
         return model
@@ -204,7 +204,7 @@ def _records(
     )
 
 
-def _source(table: Table, roles: Roles, model: Outputs) -> Source:
+def _source(table: Table, roles: Roles, model: OutputColumns) -> Source:
     used: dict[str, tuple[str | None, ...]] = {
         "actual": (roles.actual,),
         "predicted": (model.predicted,),
@@ -219,7 +219,7 @@ def _source(table: Table, roles: Roles, model: Outputs) -> Source:
 def _score_table(
     table: Table,
     frame: pl.DataFrame,
-    model: Outputs,
+    model: OutputColumns,
     aliases: Aliases,
     numbers: NumberColumns,
     binning: Binning | None,

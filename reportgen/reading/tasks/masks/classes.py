@@ -9,7 +9,7 @@ from reportgen.errors import InputError, OptionError, listing
 from reportgen.message import Message, excerpt, message
 from reportgen.options import Options
 from reportgen.reading.columns.assignments import rename_readings
-from reportgen.reading.tasks.masks.counting import Cells
+from reportgen.reading.tasks.masks.counting import PixelCounts
 from reportgen.reading.tasks.masks.pixels import require_few
 from reportgen.stats.arrays import Ints
 
@@ -47,7 +47,7 @@ def void_codes(options: Options) -> frozenset[int]:
         ) from None
 
 
-def find_classes(truth: str, models: Sequence[Cells], options: Options) -> Classes:
+def find_classes(truth: str, models: Sequence[PixelCounts], options: Options) -> Classes:
     void = void_codes(options)
     actual = set(np.unique(models[0].actual).tolist()) - void
     # What is predicted on void pixels counts for nothing, so it makes no class.
@@ -79,7 +79,7 @@ def find_classes(truth: str, models: Sequence[Cells], options: Options) -> Class
     return Classes(labels, names[0], names[1:], void, (*choices[:1], *said), (*notes, *unused))
 
 
-def _refuse_shades(truth: str, actual: set[int], cells: Cells, predicted: set[int]) -> None:
+def _refuse_shades(truth: str, actual: set[int], cells: PixelCounts, predicted: set[int]) -> None:
     """Refuse shades of grey on one side, where the other is black and white."""
     if len(predicted) > _FEWEST_SHADES and _is_binary(actual) and max(predicted) > 127:
         raise InputError(
@@ -129,7 +129,7 @@ def _check_usual_voids(
     return notes
 
 
-def _check_scores(truth: str, actual: set[int], cells: Cells, predicted: set[int]) -> None:
+def _check_scores(truth: str, actual: set[int], cells: PixelCounts, predicted: set[int]) -> None:
     classes = 2 if cells.cut is not None else cells.channels
     is_black_and_white = classes == 2 and _is_binary(actual) and _is_binary(predicted)
     beyond = sorted(code for code in actual | predicted if not 0 <= code < classes)

@@ -20,7 +20,7 @@ _THREADS = 2
 _Counted = tuple[Ints, float | None, int, int]
 
 
-class Cells(Struct, frozen=True, eq=False):
+class PixelCounts(Struct, frozen=True, eq=False):
     """One model's pixels for each image and pair of codes, and how scores became the codes."""
 
     name: str
@@ -46,7 +46,7 @@ class Cells(Struct, frozen=True, eq=False):
 
 def count_cells(
     truth: Stack, models: Sequence[Stack], thresholds: Sequence[float | None]
-) -> list[Cells]:
+) -> list[PixelCounts]:
     stopped = threading.Event()
 
     def count_run(run: range) -> list[list[_Counted]]:
@@ -83,7 +83,7 @@ def _count_image(
     return count_pairs(actual, codes, f"{called} and {true_called}"), cut, channels, actual.ndim
 
 
-def _joined(stack: Stack, images: Sequence[_Counted]) -> Cells:
+def _joined(stack: Stack, images: Sequence[_Counted]) -> PixelCounts:
     cells, cuts, channels, axes = zip(*images, strict=True)
     if odd := next((at for at, each in enumerate(channels) if each != channels[0]), None):
         raise InputError(
@@ -93,4 +93,4 @@ def _joined(stack: Stack, images: Sequence[_Counted]) -> Cells:
     image = np.repeat(np.arange(len(cells)), [each.shape[1] for each in cells])
     cut = next((each for each in cuts if each is not None), None)
     actual, predicted, pixels = np.hstack(cells)
-    return Cells(stack.name, image, actual, predicted, pixels, cut, channels[0], max(axes))
+    return PixelCounts(stack.name, image, actual, predicted, pixels, cut, channels[0], max(axes))

@@ -15,7 +15,7 @@ from reportgen.reading import several_models
 from reportgen.reading.sources.file import start_digest
 from reportgen.reading.tasks.inputs import Input
 from reportgen.reading.tasks.masks.classes import Classes, find_classes, void_codes
-from reportgen.reading.tasks.masks.counting import Cells, count_cells
+from reportgen.reading.tasks.masks.counting import PixelCounts, count_cells
 from reportgen.reading.tasks.masks.images import INDEX, image_rows
 from reportgen.reading.tasks.masks.stacks import Stack, open_stack, paired, require_same_truth
 from reportgen.reading.tasks.unit_rows import unit_fields
@@ -146,7 +146,7 @@ def _start_source(stack: Stack) -> Callable[[], Source]:
 
 
 def _counts(
-    cells: Cells, classes: Classes, model: int, images: int, weight: Floats | None
+    cells: PixelCounts, classes: Classes, model: int, images: int, weight: Floats | None
 ) -> tuple[Units, Matrix]:
     size = len(classes.labels)
     actual = classes.positions(cells.actual, classes.actual)
@@ -170,7 +170,7 @@ def _counts(
     return units, Matrix.of(size, actual, predicted, weighted, weighted * weight[image])
 
 
-def _void_choices(cells: Cells, classes: Classes, rows: Rows) -> list[Message]:
+def _void_choices(cells: PixelCounts, classes: Classes, rows: Rows) -> list[Message]:
     is_void = np.isin(cells.actual, list(classes.void))
     codes = ", ".join(map(str, np.unique(cells.actual[is_void])))
     found = [
@@ -180,7 +180,7 @@ def _void_choices(cells: Cells, classes: Classes, rows: Rows) -> list[Message]:
     return [each for each in found if each.params["count"]]
 
 
-def _prediction_choices(cells: Cells, classes: Classes, model: int) -> list[Message]:
+def _prediction_choices(cells: PixelCounts, classes: Classes, model: int) -> list[Message]:
     found = [message("masks_as_volumes")] if cells.axes > 2 else []
     if cells.channels:
         found.append(message("masks_argmax", classes=cells.channels))

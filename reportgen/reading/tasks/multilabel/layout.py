@@ -30,7 +30,9 @@ class Side(Struct, frozen=True):
         return cls(tuple(labels), tuple(labels.values()))
 
 
-class Outputs(Struct, frozen=True):
+class OutputSides(Struct, frozen=True):
+    """Where one model wrote its predictions and its scores."""
+
     predicted: Side | None
     scores: Side | None
 
@@ -146,7 +148,9 @@ def predicted_columns(table: Table, options: Options) -> list[str]:
     )
 
 
-def outputs(table: Table, options: Options, actual: Side, *, apart: bool, alone: bool) -> Outputs:
+def outputs(
+    table: Table, options: Options, actual: Side, *, apart: bool, alone: bool
+) -> OutputSides:
     """Return one model's columns.
 
     `apart` says that the truth is in another file, and `alone` that no other model is in this one.
@@ -172,7 +176,7 @@ def outputs(table: Table, options: Options, actual: Side, *, apart: bool, alone:
             f"No column of {table.name!r} is named like the predictions. {table.its_columns} Name "
             "it with --predicted COL or --score COL, or one for each label as in --score 'p_*'."
         )
-    return Outputs(predicted, scores)
+    return OutputSides(predicted, scores)
 
 
 def _found(table: Table, free: list[str], role: str, actual: Side) -> Side | None:

@@ -16,8 +16,8 @@ from reportgen.reading.several_models import HOW_TO_COMPARE, of_input
 from reportgen.reading.table import ROW, Table
 from reportgen.reading.tasks.inputs import Input
 from reportgen.reading.tasks.multilabel import layout, remote, values
-from reportgen.reading.tasks.multilabel.layout import Outputs, Side
-from reportgen.reading.tasks.multilabel.values import Cells
+from reportgen.reading.tasks.multilabel.layout import OutputSides, Side
+from reportgen.reading.tasks.multilabel.values import SideFrame
 from reportgen.reading.tasks.unit_rows import Part, unit_rows
 from reportgen.stats.arrays import Ints
 
@@ -26,7 +26,7 @@ class Model(Struct, frozen=True, eq=False):
     """A model's rows. `sides` has the keys actual and, where it has them, predicted and score."""
 
     records: Records
-    sides: Mapping[str, Cells]
+    sides: Mapping[str, SideFrame]
     places: Ints | None
 
 
@@ -74,8 +74,8 @@ def fetch_models(
         part = name if name in parts and options.model is None else next(iter(parts))
         table, known = parts[part].table, None
         for model, columns in layouts[part].items():
-            known = known or Cells(other or table, columns["actual"], fetched.truth)
-            held = {role: Cells(table, side, fetched.cells) for role, side in columns.items()}
+            known = known or SideFrame(other or table, columns["actual"], fetched.truth)
+            held = {role: SideFrame(table, side, fetched.cells) for role, side in columns.items()}
             source = fetched.records.source
             used = {r: c for r, c in source.columns.items() if r not in ("predicted", "score")}
             used |= {role: side.columns for role, side in columns.items()}
@@ -97,8 +97,8 @@ def _part(table: Table, models: list[dict[str, Side]], apart: bool, options: Opt
 
 
 def _without_remote_scores(
-    table: Table, found: Outputs, options: Options, log: ReadingLog
-) -> Outputs:
+    table: Table, found: OutputSides, options: Options, log: ReadingLog
+) -> OutputSides:
     if not (table.remote and found.scores):
         return found
     if options.score or options.thresholds or not found.predicted:

@@ -19,7 +19,7 @@ from reportgen.reading.tasks.inputs import Input
 from reportgen.reading.tasks.multilabel import cells, label_sets, outcomes, remote, values
 from reportgen.reading.tasks.multilabel.models import Model, fetch_models
 from reportgen.reading.tasks.multilabel.scores import Scored, carried_over, in_label_order
-from reportgen.reading.tasks.multilabel.values import Cells, Values
+from reportgen.reading.tasks.multilabel.values import SideFrame, Values
 from reportgen.reading.tasks.unit_rows import unit_fields
 from reportgen.stats.arrays import Bools, Ints
 from reportgen.task import Task
@@ -39,7 +39,7 @@ def read_models(inputs: Mapping[str, Input], compare: bool) -> UnitModels:
     kept = ~_skipped(read, next(iter(models.values())).records, options, log)
     place = kept.cumsum() - 1
 
-    def keys(side: Cells) -> Ints:
+    def keys(side: SideFrame) -> Ints:
         label = np.where(kept[read[side].row], numbers[side][read[side].code], -1)
         return outcomes.keys_of(place[read[side].row], label, len(labels))
 
@@ -105,7 +105,7 @@ def _tuned(given: Input, compare: bool, inputs: int) -> Mapping[str, UnitTally]:
     return tuning.tuned_tallies(given.tune_on, options, read)
 
 
-def _values(models: Mapping[str, Model], options: Options) -> dict[Cells, Values]:
+def _values(models: Mapping[str, Model], options: Options) -> dict[SideFrame, Values]:
     """Read every side once. The baseline's truth comes first."""
     sides = {side: role for each in models.values() for role, side in each.sides.items()}
     single = [
@@ -129,7 +129,7 @@ def _values(models: Mapping[str, Model], options: Options) -> dict[Cells, Values
 
 
 def _skipped(
-    read: Mapping[Cells, Values], records: Records, options: Options, log: ReadingLog
+    read: Mapping[SideFrame, Values], records: Records, options: Options, log: ReadingLog
 ) -> Bools:
     """Mark the rows where a label's column is blank."""
     truth, *others = read.values()

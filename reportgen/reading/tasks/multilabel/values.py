@@ -16,7 +16,7 @@ from reportgen.reading.tasks.multilabel.layout import Side
 from reportgen.stats.arrays import Bools, Floats, Ints
 
 
-class Cells(Struct, frozen=True, eq=False):
+class SideFrame(Struct, frozen=True, eq=False):
     """A side's columns, in a frame with a row for each unit."""
 
     table: Table
@@ -37,7 +37,7 @@ class Values(Struct, frozen=True, eq=False):
     value.
     """
 
-    cells: Cells
+    cells: SideFrame
     names: list[str]
     row: Ints
     code: Ints
@@ -65,7 +65,7 @@ def separator_of(columns: list[pl.Series]) -> str:
     return next(held, "|")
 
 
-def labels_in(given: Cells, separator: str, options: Options) -> Values:
+def labels_in(given: SideFrame, separator: str, options: Options) -> Values:
     if given.side.labels:
         return _of_indicators(given, options)
     name = given.side.columns[0]
@@ -89,7 +89,7 @@ def labels_in(given: Cells, separator: str, options: Options) -> Values:
     return Values(given, list(map(str, range(width))), row, code, True, True)
 
 
-def _items(given: Cells, column: pl.Series, options: Options) -> pl.Series:
+def _items(given: SideFrame, column: pl.Series, options: Options) -> pl.Series:
     if column.dtype in cells.TEXT:
         text = column.cast(pl.String)
         text = text.set(text.is_in(options.missing).fill_null(False), None)
@@ -106,7 +106,7 @@ def _items(given: Cells, column: pl.Series, options: Options) -> pl.Series:
     return cells.items_of(column)
 
 
-def _refuse_odd_vector(given: Cells, items: pl.Series) -> None:
+def _refuse_odd_vector(given: SideFrame, items: pl.Series) -> None:
     """Refuse a late value other than 0 or 1, which would turn vectors into lists of labels."""
     if (items.head(20).list.n_unique() < items.head(20).list.len()).any():
         number = cells.number(pl.element(), items.dtype.inner)  # type: ignore[attr-defined]
@@ -115,7 +115,7 @@ def _refuse_odd_vector(given: Cells, items: pl.Series) -> None:
         raise given.fault(given.side.columns[0], odd.to_numpy(), problem)
 
 
-def _width(given: Cells, lists: pl.Series) -> int:
+def _width(given: SideFrame, lists: pl.Series) -> int:
     lengths = lists.list.len()
     width = int(lengths.drop_nulls()[0])
     if (odd := (lengths != width).fill_null(False)).any():
@@ -124,7 +124,7 @@ def _width(given: Cells, lists: pl.Series) -> int:
     return width
 
 
-def _of_items(given: Cells, items: pl.Series, *, is_text: bool) -> Values:
+def _of_items(given: SideFrame, items: pl.Series, *, is_text: bool) -> Values:
     row = np.repeat(np.arange(len(items)), items.list.len().fill_null(0).to_numpy())
     flat = items.drop_nulls().explode(empty_as_null=False)
     if isinstance(flat.dtype, pl.Enum) and not flat.has_nulls():
@@ -148,7 +148,7 @@ def _names(side: Side) -> list[str]:
     return list(map(str, range(len(side.labels))) if _is_numbered(side) else side.labels)
 
 
-def _of_indicators(given: Cells, options: Options) -> Values:
+def _of_indicators(given: SideFrame, options: Options) -> Values:
     rows, blank = [], np.zeros(len(given.frame), np.bool_)
     for name in given.side.columns:
         column = given.frame[name]
@@ -178,7 +178,7 @@ def _of_indicators(given: Cells, options: Options) -> Values:
     return Values(given, _names(side), np.concatenate(rows), code, True, _is_numbered(side), blank)
 
 
-def scores_in(given: Cells, options: Options) -> Values:
+def scores_in(given: SideFrame, options: Options) -> Values:
     side, frame = given.side, given.frame
     columns = [frame[name] for name in side.columns]
     if side.labels:
