@@ -11,6 +11,7 @@ from reportgen.figures.palette import MUTED
 from reportgen.text.language import marked, tr
 
 OTHER_AXIS = {"actual": marked("predicted"), "predicted": marked("actual")}
+SMALLEST_COUNT = 6.0  # points
 _TITLE_ROOM = 13
 _TITLE_SIZE = 7
 _GAP = 5

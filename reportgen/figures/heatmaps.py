@@ -6,18 +6,17 @@ import numpy as np
 
 from reportgen.copying import replace
 from reportgen.figures import lettering
-from reportgen.figures.dense_matrix import Axis, DenseMatrix
+from reportgen.figures.dense_matrix import DenseMatrix
 from reportgen.figures.drawing import Drawing, Style
-from reportgen.figures.grid import Grid, Space
+from reportgen.figures.grid import SMALLEST_COUNT, Grid, Space
+from reportgen.figures.margins import RATES, draw_bottom, draw_for_two_classes, draw_right
 from reportgen.figures.palette import (
-    BLUE,
     INK,
     MUTED,
     PANEL,
     PAPER,
     RULE,
     SLATE,
-    VIOLET,
     heat,
     ink_on,
     tint,
@@ -26,11 +25,8 @@ from reportgen.text import numbers
 from reportgen.text.labels import abridged
 from reportgen.text.language import tr
 
-MARGINS = {"actual": ("Recall", VIOLET), "predicted": ("Precision", BLUE)}
-_OF_NEGATIVES = {"actual": ("Specificity", SLATE), "predicted": ("NPV", BLUE)}
 # A few errors beside a strong diagonal should show without looking like a disaster.
 _FULL_ERROR_SHARE = 0.4
-_SMALLEST_COUNT = 6.0
 _SHARE_NEEDS = 21
 _ALT_CELLS = 16
 
@@ -89,8 +85,8 @@ def _write_cells(
     values = table.count
     shares = shares and grid.cell_height >= _SHARE_NEEDS
     largest = min(15, grid.cell_height * (0.36 if shares else 0.62), grid.cell_width * 0.45)
-    # In a large grid the zeros would only hide the errors.
     exists = table.exists
+    # In a large grid the zeros would only hide the errors.
     cells: dict[tuple[int, int], float] = {
         (row, column): number
         for row, line in enumerate(values.tolist())
@@ -103,7 +99,7 @@ def _write_cells(
         ],
         grid.cell_width * 0.86 - 1,
         largest,
-        min(_SMALLEST_COUNT, largest),
+        min(SMALLEST_COUNT, largest),
         bold=True,
     )
     small = min(8, max(largest * 0.62, 5.6), grid.cell_width / 3.6)
@@ -139,10 +135,10 @@ def heatmap(
     _fill_cells(grid, colours)
     _write_cells(grid, table, colours, shares=True)
     if margins and binary:
-        _two_class_margins(grid, table, space.right)
+        draw_for_two_classes(grid, table, space.right)
     elif margins:
-        _right_margin(grid, table.rows, space.right)
-        _bottom_margin(grid, table.columns)
+        draw_right(grid, table.rows, space.right)
+        draw_bottom(grid, table.columns)
     return grid.drawing
 
 
@@ -155,81 +151,13 @@ def shares(name: str, table: DenseMatrix, space: Space) -> Drawing:
     cells = np.argwhere(table.count).tolist()
     texts = [numbers.percent(table.share[row, column], 1) for row, column in cells]
     room, largest = grid.cell_width * 0.86 - 1, min(12, grid.cell_height * 0.55)
-    if lettering.size_to_fit(texts, room, 12, bold=True) < _SMALLEST_COUNT:
+    if lettering.size_to_fit(texts, room, 12, bold=True) < SMALLEST_COUNT:
         texts = [text.removesuffix("%") for text in texts]
     size = lettering.size_to_fit(texts, room, largest, bold=True)
     for (row, column), text in zip(cells, texts, strict=True):
         ink, bold = ink_on(colours[row][column]), bool(table.is_correct[row, column])
         grid.drawing.text(*grid.centre(row, column), text, size, ink, bold=bold)
     return grid.drawing
-
-
-def _margin_texts(axis: Axis, room: float) -> tuple[list[str], list[str]]:
-    rates = [
-        numbers.percent(correct / total, 1) if total and is_class else "–"
-        for correct, total, is_class in zip(axis.correct, axis.total, axis.is_class, strict=True)
-    ]
-    totals, size, _ = lettering.fit_counts(
-        lambda write: [tr("of {whole}", whole=write(total)) for total in axis.total],
-        room,
-        7,
-        _SMALLEST_COUNT,
-    )
-    if size >= _SMALLEST_COUNT:
-        return rates, list(totals)
-    return rates, [numbers.compact(total) for total in axis.total]
-
-
-def _two_class_margins(grid: Grid, table: DenseMatrix, room: float) -> None:
-    """Name each rate, since the negative class's are specificity and NPV."""
-    for axis in (table.rows, table.columns):
-        is_right = axis is table.rows
-        width = room - 4 if is_right else grid.cell_width - 3.5
-        rates, totals = _margin_texts(axis, width)
-        names = MARGINS[axis.kind], _OF_NEGATIVES[axis.kind]
-        size = lettering.size_to_fit(["Specificity"], width, min(8.5, grid.cell_height / 3.7))
-        small = lettering.size_to_fit(totals, width, size * 0.88)
-        for place, (name, colour) in enumerate(names):
-            x, y = grid.centre(place, place)
-            x, y = (grid.right + room / 2 + 1, y) if is_right else (x, grid.bottom + 18)
-            grid.drawing.text(x, y - size * 1.2, name, size, colour)
-            grid.drawing.text(x, y, rates[place], size * 1.06, colour, bold=True)
-            grid.drawing.text(x, y + size * 1.15, totals[place], small, MUTED)
-
-
-def _right_margin(grid: Grid, axis: Axis, room: float) -> None:
-    title, colour = tr(MARGINS[axis.kind][0]), MARGINS[axis.kind][1]
-    drawing, middle = grid.drawing, grid.right + room / 2 + 1
-    drawing.text(middle, grid.top - 8, title, 8.5, colour)
-    stacked = grid.cell_height >= 18
-    total_room = room - 4 if stacked else room / 2 - 2
-    rates, totals = _margin_texts(axis, total_room)
-    size = min(9, grid.cell_height * (0.4 if stacked else 0.62), room / (4 if stacked else 8))
-    small = lettering.size_to_fit(totals, total_room, min(7.5, size * 0.9))
-    for row, (rate, total) in enumerate(zip(rates, totals, strict=True)):
-        y = grid.centre(row, 0)[1]
-        if stacked:
-            drawing.text(middle, y - small * 0.6, rate, size, colour, bold=True)
-            drawing.text(middle, y + size * 0.6, total, small, MUTED)
-        else:
-            drawing.text(middle - 2, y, rate, size, colour, bold=True, align="right")
-            drawing.text(middle + 1, y, total, small, MUTED, align="left")
-
-
-def _bottom_margin(grid: Grid, axis: Axis) -> None:
-    title, colour = tr(MARGINS[axis.kind][0]), MARGINS[axis.kind][1]
-    room = grid.cell_width - 3.5
-    rates, totals = _margin_texts(axis, room)
-    if lettering.size_to_fit(rates, room, 9, bold=True) < _SMALLEST_COUNT:
-        rates, title = [rate.removesuffix("%") for rate in rates], f"{title} %"
-    size = lettering.size_to_fit(rates, room, 9, bold=True)
-    small = lettering.size_to_fit(totals, room, min(7.5, size))
-    title_size = lettering.size_to_fit([title], grid.left - 6, 8.5)
-    grid.drawing.text(grid.left - 5, grid.bottom + 8, title, title_size, colour, align="right")
-    for column, (rate, total) in enumerate(zip(rates, totals, strict=True)):
-        x = grid.centre(0, column)[0]
-        grid.drawing.text(x, grid.bottom + 8, rate, size, colour, bold=True)
-        grid.drawing.text(x, grid.bottom + 9 + size * 1.05, total, small, MUTED)
 
 
 def regions(
@@ -252,7 +180,7 @@ def regions(
     _fill_cells(grid, colours)
     _write_cells(grid, table, colours, ink=lambda fill: PAPER if fill == SLATE else INK)
     chosen, every_row = range(place, place + 1), range(grid.row_count)
-    row_colour, column_colour = (MARGINS[axis.kind][1] for axis in (table.rows, table.columns))
+    row_colour, column_colour = (RATES[axis.kind][1] for axis in (table.rows, table.columns))
     grid.frame(chosen, range(grid.column_count), Style(None, row_colour, 1.2), 0, 2)
     grid.frame(every_row, chosen, Style(None, column_colour, 1.2), 0, 2)
     x, y = grid.centre(place, place)

@@ -1,20 +1,18 @@
-"""Work out one class against the rest: its formulas, four outcomes and figures."""
+"""Work out one class against the rest: its metrics, four outcomes and figures."""
 
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from markupsafe import Markup
 from msgspec import Struct
 
 from reportgen.documents.page import Page
-from reportgen.documents.parts import formulas
 from reportgen.documents.parts.matrix_table import MatrixTable, in_full
-from reportgen.documents.parts.metric import MetricView, counts_of
+from reportgen.documents.parts.metric import counts_of
+from reportgen.documents.parts.worked_metric import WorkedMetric, quoted, short_names
 from reportgen.documents.section import Section
 from reportgen.evaluation.model import Evaluation
-from reportgen.figures import heatmaps, lettering, outcomes
-from reportgen.figures.cell_roles import tone_of_metric
+from reportgen.figures import heatmaps, outcomes
 from reportgen.figures.dense_matrix import DenseMatrix
 from reportgen.figures.drawing import Drawing
 from reportgen.figures.grid import Space
@@ -22,12 +20,12 @@ from reportgen.stats import confusions
 from reportgen.stats.estimate import Estimate
 from reportgen.stats.matrix import Outcomes
 from reportgen.stats.metrics.catalogue import bare_estimate
-from reportgen.stats.metrics.formula import CELLS, FN, FP, TN, TP, cells_in, why_undefined
+from reportgen.stats.metrics.formula import CELLS, FN, FP, TN, TP, cells_in
 from reportgen.stats.metrics.metric import CountMetric
 from reportgen.stats.metrics.of_counts import COUNT_METRICS
 from reportgen.text import numbers, titles
 from reportgen.text.labels import named, printable
-from reportgen.text.language import filled, local_labels, local_metric, tr
+from reportgen.text.language import local_labels, local_metric, tr
 from reportgen.text.short_names import ShortNames
 
 CARD_IDS = (
@@ -41,91 +39,7 @@ CARD_IDS_WITHOUT_TN = (
 )
 MOST_IN_REGIONS = 10
 # Widths in ems of the formulas' type.
-_CARD_ROOM, _TABLE_ROOM, _NAME_ROOM = 8.4, 17.0, 6.4
-
-
-def short_names(labels: Sequence[str]) -> list[str]:
-    """Shorten class names to fit a card or a narrow column."""
-    return [name for (name,) in lettering.fitted(labels, _NAME_ROOM, 1)]
-
-
-def quoted(name: str) -> str:
-    """Quote a class, so that one called other or 8 does not read as part of the sentence."""
-    return tr("“{name}”", name=named(name))
-
-
-class WorkedMetric(MetricView, frozen=True, kw_only=True, dict=True):
-    metric: CountMetric
-    # The metric's English name, where the page's language has another.
-    english: str = ""
-    outcomes: Outcomes[float]
-    labels: Sequence[str]
-    rows: str
-    room: float
-
-    @property
-    def tone(self) -> str:
-        return tone_of_metric(self.metric)
-
-    @property
-    def definition(self) -> str:
-        positive, negative = map(quoted, short_names(self.labels))
-        return filled(self.metric.definition, {"positive": positive, "negative": negative})
-
-    @property
-    def synonyms(self) -> list[str]:
-        """List the other names. Among masks, one of the usual ones has become the name."""
-        return [name for name in self.metric.synonyms if name != self.metric.name]
-
-    @property
-    def names_on_card(self) -> int:
-        """Say how many synonyms a card has room for, beside the English name if it has one."""
-        return 1 if self.english else 3
-
-    @property
-    def formula(self) -> Markup:
-        return formulas.as_html(self.metric.expression)
-
-    @cached_property
-    def _leaf(self) -> tuple[formulas.Leaf, float]:
-        """Write whole counts if they fit at three quarters of the type size, else rounded ones."""
-        _, size, write = lettering.fit_counts(
-            lambda write: formulas.lines(
-                self.metric.expression, formulas.by_count(self.outcomes, write)
-            ),
-            self.room * 10,
-            10,
-            7.5,
-        )
-        return formulas.by_count(self.outcomes, write), size / 10
-
-    @property
-    def substitution(self) -> Markup:
-        if self.estimate.value is not None and why_undefined(self.metric.expression, self.outcomes):
-            return Markup.escape(tr("over the one actual class"))
-        leaf, scale = self._leaf
-        worked = formulas.as_html(self.metric.expression, leaf)
-        if scale == 1:
-            return worked
-        return Markup('<span style="font-size: {:.2f}em">{}</span>').format(scale, worked)
-
-    @property
-    def equals(self) -> str:
-        """Return = if the printed value is exact, and ≈ if it is rounded."""
-        thousandths = (self.estimate.value or 0) * 1000
-        return "=" if abs(thousandths - round(thousandths)) < 1e-12 else "≈"
-
-    @property
-    def figure(self) -> Drawing:
-        return outcomes.highlight(self.metric, self.outcomes, self.labels, self.rows)
-
-    @property
-    def glyph(self) -> Drawing:
-        return outcomes.glyph(self.metric, self.outcomes, self.rows)
-
-    @property
-    def range(self) -> str:
-        return numbers.span(self.metric)
+_CARD_ROOM, _TABLE_ROOM = 8.4, 17.0
 
 
 class Outcome(NamedTuple):
@@ -287,11 +201,11 @@ class WorkedExample(Struct, frozen=True, dict=True):
         table = DenseMatrix.of(matrix, labels, self.page.options.rows)
         place = labels.index(problem.labels[0])
         # With --positive there are two classes, where no answer counts as the wrong one.
-        silent = self.evaluation.is_binary and full.unanswered > 0
+        no_answer_is_fp = self.evaluation.is_binary and full.unanswered > 0
         figure = heatmaps.regions(
-            table, place, alt, Space(326, 235, (62, 27)), no_answer_is_fp=silent
+            table, place, alt, Space(326, 235, (62, 27)), no_answer_is_fp=no_answer_is_fp
         )
-        return Regions(figure, in_full(table), matrix.size < full.size, silent)
+        return Regions(figure, in_full(table), matrix.size < full.size, no_answer_is_fp)
 
 
 class Lesson(Section[Evaluation]):

@@ -3,7 +3,8 @@
 from functools import cached_property
 from typing import ClassVar
 
-from reportgen.documents.parts.worked_example import WorkedExample, WorkedMetric
+from reportgen.documents.parts.worked_example import WorkedExample
+from reportgen.documents.parts.worked_metric import WorkedMetric
 from reportgen.documents.section import UNIT_TASKS, Section
 from reportgen.evaluation.model import Evaluation
 from reportgen.task import Task

@@ -1,7 +1,8 @@
 """List every metric that has no card, and the metrics' other names."""
 
 from reportgen.documents.parts import formulas
-from reportgen.documents.parts.worked_example import Lesson, WorkedMetric
+from reportgen.documents.parts.worked_example import Lesson
+from reportgen.documents.parts.worked_metric import WorkedMetric
 from reportgen.text.language import marked
 
 
