@@ -9,6 +9,8 @@ from reportgen.text.labels import abridged, printable
 
 # In points. The text block of both papers is at least this wide.
 WIDTH = 510
+# Two figures of this width stand side by side, with a gap between them.
+HALF_WIDTH = WIDTH / 2 - 7
 TABLE_NAME_LENGTH = 80
 
 

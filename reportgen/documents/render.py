@@ -16,6 +16,7 @@ from reportgen.documents.backends.embedding import small_png, standalone_svg
 from reportgen.documents.backends.glyphs import missing_font
 from reportgen.documents.backends.html import RenderedPage, figure_page, render_page, users_names
 from reportgen.documents.backends.page_one import PageOneOverflowError
+from reportgen.documents.files import present_content
 from reportgen.documents.page import Page
 from reportgen.documents.registry import document_for
 from reportgen.errors import OutputError
@@ -27,7 +28,7 @@ from reportgen.options import Options
 from reportgen.text.labels import printable
 from reportgen.text.language import language_for, speaking
 
-# Journals ask for 300, which a PNG can record only as 299.999.
+# Journals ask for at least 300 dpi, and a PNG would record 300 as 299.999.
 _PRINT_DPI = 320
 T = TypeVar("T")
 _RENDERING = threading.RLock()
@@ -57,6 +58,8 @@ def _in_its_language(method: Callable[..., T]) -> Callable[..., T]:
 
 
 class Renderer(Struct, dict=True):
+    """Renders one document in any format. It passes remarks for the user to `note`."""
+
     subject: Evaluation | Comparison
     document: str
     options: Options
@@ -148,7 +151,7 @@ class Renderer(Struct, dict=True):
     def _comment(self, target: Path | None) -> bytes:
         from reportgen.documents.backends.comment import comment
 
-        _keep_card(_existing(target), target)
+        _refuse_to_replace_card(present_content(target) if target else None, target)
         return comment(self.subject, self.options).encode()
 
     def _note_left_out(self, headings: list[str]) -> None:
@@ -160,9 +163,10 @@ class Renderer(Struct, dict=True):
         from reportgen.documents.backends.markdown import as_markdown
         from reportgen.documents.card.update import updated_card
 
-        body, view, existing = as_markdown(page.html), page.view, _existing(target)
+        body, view = as_markdown(page.html), page.view
+        existing = present_content(target) if target else None
         if self.document != "card":
-            _keep_card(existing, target)
+            _refuse_to_replace_card(existing, target)
             return body.encode()
         note = self.note if target else lambda _: None
         card = updated_card(existing, body, view.entry, view.about.license, str(target), note)
@@ -183,7 +187,7 @@ def _texts(drawings: Iterable[Drawing]) -> list[str]:
     return [text.text for drawing in drawings for text in drawing.texts]
 
 
-def _keep_card(existing: bytes | None, target: Path | None) -> None:
+def _refuse_to_replace_card(existing: bytes | None, target: Path | None) -> None:
     from reportgen.documents.card.update import START
 
     if existing and START.encode() in existing:
@@ -191,10 +195,3 @@ def _keep_card(existing: bytes | None, target: Path | None) -> None:
             f"{str(target)!r} is a model card, and would be lost. "
             "Update it with reportgen card, or choose another path."
         )
-
-
-def _existing(target: Path | None) -> bytes | None:
-    try:
-        return target.read_bytes() if target and target.exists() else None
-    except OSError as error:
-        raise OutputError(f"Cannot read {str(target)!r} to update it: {error.strerror}.") from None

@@ -28,6 +28,11 @@ UNIT_TASKS = tuple(task for task in Task if task.has_units)
 TASKS_WITH_TN = tuple(task for task in Task if task is not Task.ENTITIES)
 
 
+def main_model(result: Evaluation | Comparison) -> Evaluation:
+    """Return the one model, or a comparison's baseline, which has the same samples as the rest."""
+    return result.models[result.baseline] if isinstance(result, Comparison) else result
+
+
 @dataclass(frozen=True)
 class Section(Generic[R]):
     """A subclass declares one section. Its instance is the view that the template reads."""
@@ -36,7 +41,7 @@ class Section(Generic[R]):
     name: ClassVar[str]
     # --only and --without also know it by this name, which sections on one subject share.
     topic: ClassVar[str] = ""
-    # The named tables that it leaves out where `shows` says so.
+    # --without can drop these named tables and keep the rest of the section.
     optional_tables: ClassVar[tuple[str, ...]] = ()
     heading: ClassVar[str] = ""
     in_contents: ClassVar[bool] = True
@@ -76,7 +81,7 @@ class Section(Generic[R]):
 
     @property
     def kind(self) -> "type[Section[Any]]":
-        """Return the class that gives it its place in a document."""
+        """Return the class under which a document lists the section."""
         return type(self)
 
     def shows(self, table: str) -> bool:
@@ -117,7 +122,7 @@ class Document(Generic[R]):
 
     @cached_property
     def sections(self) -> list[Section[Any]]:
-        """Return those of them that --only and --without leave."""
+        """Return the available sections that --only and --without leave."""
         if not (self.page.options.only or self.page.options.without):
             return self.available
         from reportgen.documents.selection import chosen_sections
@@ -147,7 +152,4 @@ class Document(Generic[R]):
 
     @property
     def size_heading(self) -> str:
-        result = self.result
-        model = result.models[result.baseline] if isinstance(result, Comparison) else result
-        is_weighted = isinstance(model, Evaluation) and model.weighted
-        return "Weight" if is_weighted else self.nouns.counted.capitalize()
+        return "Weight" if main_model(self.result).weighted else self.nouns.counted.capitalize()

@@ -25,7 +25,7 @@ _TOTALS = [frozenset(pair) for pair in ((TP, FN), (FP, TN), (TP, FP), (FN, TN))]
 
 
 class Highlight(NamedTuple):
-    """`frames` maps each rectangle of denominator cells to its tone."""
+    """Holds the numerator's cells, and the tone of each rectangle of denominator cells."""
 
     numerator: frozenset[Cell]
     frames: Mapping[frozenset[Cell], str]

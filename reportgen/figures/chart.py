@@ -1,6 +1,7 @@
 """Draw the axes, lines and legend that every chart shares."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +41,15 @@ class Scale(NamedTuple):
         return marked[:: 1 + max(len(text) for _, text in marked) // 7]
 
     def share(self, values: ArrayLike) -> np.ndarray:
+        """Return how far along the scale each value lies, from 0 to 1."""
         return (np.asarray(values, np.float64) - self.low) / (self.high - self.low)
+
+
+def in_tenths(values: Iterable[float | None]) -> tuple[float, float]:
+    """Return the limits of a scale that holds the values, rounded outwards to whole tenths."""
+    known = [value for value in values if value is not None] or [0, 1]
+    low = min(math.floor(min(known) * 10) / 10, 0.9)
+    return low, max(math.ceil(max(known) * 10) / 10, low + 0.1)
 
 
 class Series(NamedTuple):
@@ -137,4 +146,5 @@ class Chart:
 
 
 def guide(name: str) -> Series:
+    """Return the style of a reference line, such as the diagonal of chance."""
     return Series(name, MUTED, (2, 2), 0.7)

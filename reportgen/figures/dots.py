@@ -1,12 +1,11 @@
 """Draw each slice's metric as a dot with an interval, against the overall value."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from reportgen.figures import lettering
 from reportgen.figures.cell_roles import tone_of_result
-from reportgen.figures.chart import Scale
+from reportgen.figures.chart import Scale, in_tenths
 from reportgen.figures.drawing import PHONE_WIDTH, Drawing, Style
 from reportgen.figures.palette import INK, MUTED, PAPER, RULE, solid
 from reportgen.stats.estimate import Estimate
@@ -71,14 +70,11 @@ def _panel_alt(panel: Panel, labels: Sequence[str]) -> str:
 def _draw_panel(
     drawing: Drawing, panel: Panel, small: Sequence[bool], left: float, width: float, pitch: float
 ) -> None:
-    known = [
+    low, high = in_tenths(
         number
-        for estimate in panel.estimates
-        for number in (estimate.low, estimate.value, estimate.high, panel.overall)
-        if number is not None
-    ] or [0, 1]
-    low = min(math.floor(min(known) * 10) / 10, 0.9)
-    high = max(math.ceil(max(known) * 10) / 10, low + 0.1)
+        for each in panel.estimates
+        for number in (each.low, each.value, each.high, panel.overall)
+    )
     scale = Scale(panel.metric.name, low, high, percent=panel.metric.percent)
     colour, bottom = solid(tone_of_result(panel.metric)), drawing.height - _BELOW
 

@@ -17,7 +17,7 @@ _TITLE_SIZE = 7
 _GAP = 5
 _SLANT = 45
 _MOST_UNSCROLLED = 4
-_SMALLEST_LEVEL_NAME = 6.5
+_SMALLEST_HORIZONTAL_NAME = 6.5
 
 
 class Space(Struct, frozen=True):
@@ -79,7 +79,7 @@ class Grid:
         for index, label in enumerate(column_labels):
             x = self.centre(0, index)[0]
             if slanted:
-                # Rising to the left, over the row names, where there is always room.
+                # It rises to the left, over the row names, where there is always room.
                 self.drawing.text(x, self.top - 5, label, column_size, align="right", angle=-_SLANT)
             else:
                 self.drawing.text(x, self.top - 3 - stacked / 2, label, column_size)
@@ -89,11 +89,15 @@ class Grid:
     ) -> tuple[list[list[str]], float, bool]:
         """Return the labels, their size, and whether they must be slanted to fit."""
         room = self.cell_width - 3
-        small = min(size, _SMALLEST_LEVEL_NAME + 1)
-        for level_size, lines in ((size, 2), (small, 3), (min(size, _SMALLEST_LEVEL_NAME), 1)):
-            labels = lettering.fitted(names, room, level_size, lines)
+        small = min(size, _SMALLEST_HORIZONTAL_NAME + 1)
+        for horizontal_size, lines in (
+            (size, 2),
+            (small, 3),
+            (min(size, _SMALLEST_HORIZONTAL_NAME), 1),
+        ):
+            labels = lettering.fitted(names, room, horizontal_size, lines)
             if not any("…" in line for label in labels for line in label):
-                return labels, level_size, False
+                return labels, horizontal_size, False
         if room >= 48:
             return lettering.fitted(names, room, small, 3), small, False
         size = min(size, 8, self.cell_width * 0.6)

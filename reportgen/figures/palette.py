@@ -34,7 +34,8 @@ PANEL, PAPER, SLATE = (THEME[name].light for name in ("panel", "paper", "slate")
 VIOLET, RED, BLUE = (THEME[name].light for name in ("violet", "red", "blue"))
 TEAL, AMBER = THEME["teal"].light, THEME["amber"].light
 _ON_LIGHT, _ON_DARK = "#16202b", "#fffffe"
-# The ground of the overview.
+# The overview's background, and a shaded stretch. The dark theme finds a colour by its value, so
+# each of these differs from PAPER.
 WHITE = "#fffffd"
 SHADE = "#ececf0"
 # Each scale runs from faint to strong. On a dark page, stronger is brighter.
@@ -59,6 +60,7 @@ _TONES = {
 
 
 def tone_of(denominator: frozenset[Cell]) -> str:
+    """Return a denominator's tone, which is the name of its colour in `THEME`."""
     return _TONES.get(denominator, "slate")
 
 

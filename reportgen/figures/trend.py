@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from reportgen.figures import lettering
 from reportgen.figures.cell_roles import tone_of_result
-from reportgen.figures.chart import Scale
+from reportgen.figures.chart import Scale, in_tenths
 from reportgen.figures.dots import Panel
 from reportgen.figures.drawing import PHONE_WIDTH, Drawing, Point, Style
 from reportgen.figures.palette import INK, MUTED, PAPER, RULE, SHADE, pale, solid
@@ -21,7 +21,10 @@ def trend(
     panels: Sequence[tuple[Panel, tuple[int, int] | None]],
     width: float,
 ) -> Drawing:
-    """Draw a panel for each metric. `times` number the periods, and a pair shades a stretch."""
+    """Draw a panel for each metric. `times` number the periods.
+
+    Each panel comes with the first and last period of a stretch to shade, or with None.
+    """
     height = _TITLE + _PLOT + _BELOW
     alt = " ".join(_alt(panel, list(map(name_of, times))) for panel, _ in panels)
     drawing = Drawing(name, alt, width, height * len(panels))
@@ -48,12 +51,8 @@ def _draw_panel(
     name_of: Callable[[int], str],
     top: float,
 ) -> None:
-    known = [n for e in panel.estimates for n in (e.low, e.value, e.high) if n is not None] or [
-        0,
-        1,
-    ]
-    low = min(math.floor(min(known) * 10) / 10, 0.9)
-    scale = Scale(panel.metric.name, low, max(math.ceil(max(known) * 10) / 10, low + 0.1))
+    values = (number for each in panel.estimates for number in (each.low, each.value, each.high))
+    scale = Scale(panel.metric.name, *in_tenths(values))
     right, bottom, colour = drawing.width - _RIGHT, top + _PLOT, solid(tone_of_result(panel.metric))
     pitch = (right - _LEFT) / (times[-1] - times[0] + 1)
 

@@ -38,6 +38,15 @@ def verdict(comparison: Comparison, name: str) -> tuple[str, ...]:
     return sentences(comparison, comparison.comparisons[name].verdict)
 
 
+def overall_verdict(comparison: Comparison) -> tuple[str, ...]:
+    """Give one model's whole verdict, or else the leader and then each answer, best first."""
+    ranked = (name for name in comparison.ranking if name != comparison.baseline)
+    verdicts = [verdict(comparison, name) for name in ranked]
+    if len(verdicts) == 1:
+        return verdicts[0]
+    return leader(comparison), *(each[0] for each in verdicts)
+
+
 def rivals(comparison: Comparison) -> list[str]:
     """Return the models that were tested against the best, and cannot be told from it."""
     behind, metric = comparison.behind_best, comparison.ranked_by

@@ -28,7 +28,7 @@ def of_comparison(comparison: Comparison) -> str:
     lines = [
         f"{len(comparison.models)} models on the same {subject}",
         *results.reading_models(comparison),
-        *(f"  {sentence}" for sentence in _verdicts(comparison)),
+        *(f"  {sentence}" for sentence in results.overall_verdict(comparison)),
         *folds.of_comparison(comparison),
         *results.of_models(comparison, results.consequences),
         *_cautions(
@@ -45,15 +45,6 @@ def _against_baseline(result: Evaluation) -> Iterator[str]:
     yield from verdict[:1]
     yield from (f"  {sentence}" for sentence in verdict[1:])
     yield from (f"  Note: {note}" for note in results.baseline_notes(result))
-
-
-def _verdicts(comparison: Comparison) -> list[str]:
-    """Give one model's whole verdict, or else the leader and then each answer, best first."""
-    ranked = (name for name in comparison.ranking if name != comparison.baseline)
-    verdicts = [results.verdict(comparison, name) for name in ranked]
-    if len(verdicts) == 1:
-        return list(verdicts[0])
-    return [results.leader(comparison), *(verdict[0] for verdict in verdicts)]
 
 
 def _metrics(result: Evaluation) -> Iterator[str]:

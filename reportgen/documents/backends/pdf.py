@@ -48,7 +48,7 @@ _PDF_UA_IDENTIFIER = b"""<rdf:Description rdf:about=""
 _OPTIONS = {"pdf_variant": "pdf/a-3a"}
 # On attached results, WeasyPrint's level 9 takes many times as long for a slightly smaller file.
 _ZLIB_LEVEL = 3
-# With a font of its own, because WeasyPrint crashes on a machine that has none.
+# It has a font of its own, because WeasyPrint crashes on a machine that has none.
 _WARM_UP = """<html lang="en"><title>-</title><style>
 @font-face { font-family: own; src: url(reportgen:font) } * { font-family: own }
 </style><p>A few words</p>"""

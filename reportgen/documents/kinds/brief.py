@@ -36,6 +36,10 @@ class Kind(IntEnum):
     REMARK = auto()
 
 
+# A kind's later lines rank this much lower. Further failed rules thus follow the first notes.
+_DEMOTION = Kind.NOTE - Kind.FAILED + 0.5
+
+
 class Line(NamedTuple):
     kind: Kind
     cells: tuple[str, ...]
@@ -43,7 +47,7 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Brief(Document[Evaluation | Comparison]):
-    """It shows its `kept` most important lines, or all of them."""
+    """A brief shows its `kept` most important lines, or all of them."""
 
     section_types = ()
     kept: int | None = None
@@ -66,9 +70,9 @@ class Brief(Document[Evaluation | Comparison]):
         result = self.result
         if isinstance(result, Evaluation):
             if not (old := result.baseline):
-                return _alone(result, self.level)
+                return _estimates_table(result, self.level)
             names = named(abridged([old.name])[0]), "Now"
-            return _changes(result, old.metrics, old.differences, names, self.level)
+            return _changes_table(result, old.metrics, old.differences, names, self.level)
         short = dict(zip(result.models, map(named, abridged(result.models)), strict=True))
         if len(result.models) > 2:
             metric = result.models[result.baseline].metric(result.ranked_by)
@@ -81,7 +85,7 @@ class Brief(Document[Evaluation | Comparison]):
             ]
         ((name, contrast),) = result.comparisons.items()
         before, names = result.models[result.baseline], (short[result.baseline], short[name])
-        return _changes(
+        return _changes_table(
             result.models[name], before.metrics, contrast.differences, names, self.level
         )
 
@@ -93,14 +97,14 @@ class Brief(Document[Evaluation | Comparison]):
     def lines(self) -> list[Line]:
         """Return every line, from the most important down."""
         result = self.result
-        said = _of_comparison(result) if isinstance(result, Comparison) else _of_model(result)
-        groups = {kind: [Line(kind, (_cut(each),)) for each in texts] for kind, texts in said}
+        by_kind = _of_comparison(result) if isinstance(result, Comparison) else _of_model(result)
+        groups = {kind: [Line(kind, (_cut(each),)) for each in texts] for kind, texts in by_kind}
         groups[Kind.ROW] = [Line(Kind.ROW, row) for row in self._table[1:]]
         rules = list(_rules(result))
         for kind in (Kind.FAILED, Kind.PASSED):
             groups[kind] = [Line(kind, (_cut(text),)) for own, text in rules if own is kind]
         ranked = [
-            (kind + (Kind.NOTE - Kind.FAILED + 0.5) * (place >= _FIRST_FEW), line)
+            (kind if place < _FIRST_FEW else kind + _DEMOTION, line)
             for kind, lines in groups.items()
             for place, line in enumerate(lines)
         ]
@@ -128,29 +132,24 @@ class Brief(Document[Evaluation | Comparison]):
         return ", ".join(numbers.count_with_noun(n, noun) for noun, n in counts.items() if n)
 
 
-Said = Iterator[tuple[Kind, Iterable[str]]]
+LinesByKind = Iterator[tuple[Kind, Iterable[str]]]
 
 
-def _of_model(result: Evaluation) -> Said:
-    old, alarms = result.baseline, results.alarms(result)
-    verdict = results.sentences(result, old.verdict if old else ())
+def _of_model(result: Evaluation) -> LinesByKind:
+    verdict, alarms = results.against_baseline(result), results.alarms(result)
     yield Kind.ANSWER, verdict[:1]
     yield Kind.SUPPORT, verdict[1:]
     yield Kind.SUBJECT, [f"{headline.subject(result)} {headline.threshold_in_use(result)}"]
     yield Kind.ALARM, alarms
-    yield Kind.NOTE, [*results.sentences(result, old.notes if old else ()), *results.notes(result)]
+    yield Kind.NOTE, [*results.baseline_notes(result), *results.notes(result)]
     remarks = (each for each in results.findings(result) if each not in alarms)
     yield Kind.REMARK, [*remarks, *results.consequences(result)]
 
 
-def _of_comparison(result: Comparison) -> Said:
-    verdicts = [results.verdict(result, name) for name in result.ranking if name != result.baseline]
-    if len(verdicts) == 1:
-        yield Kind.ANSWER, verdicts[0][:1]
-        yield Kind.SUPPORT, verdicts[0][1:]
-    else:
-        yield Kind.ANSWER, [results.leader(result)]
-        yield Kind.SUPPORT, [verdict[0] for verdict in verdicts]
+def _of_comparison(result: Comparison) -> LinesByKind:
+    verdict = results.overall_verdict(result)
+    yield Kind.ANSWER, verdict[:1]
+    yield Kind.SUPPORT, verdict[1:]
     subject = headline.subject(result.models[result.baseline], "sample")
     yield Kind.SUBJECT, [f"{len(result.models):,} models on the same {subject}"]
     yield Kind.ALARM, results.of_models(result, results.alarms)
@@ -181,13 +180,13 @@ def _estimated(metric: Metric, estimate: Estimate) -> tuple[str, str]:
     return value, interval or numbers.remark(estimate)
 
 
-def _alone(result: Evaluation, level: str) -> list[tuple[str, ...]]:
+def _estimates_table(result: Evaluation, level: str) -> list[tuple[str, ...]]:
     metrics = map(result.metric, headline.headline_ids(result))
     rows = ((each.name, *_estimated(each, result.metrics[each.id])) for each in metrics)
     return [("Metric", "Value", f"{level} interval"), *rows]
 
 
-def _changes(
+def _changes_table(
     result: Evaluation, before: Metrics, differences: Metrics, names: tuple[str, str], level: str
 ) -> list[tuple[str, ...]]:
     rows: list[tuple[str, ...]] = [("Metric", *names, "Change", f"{level} interval")]

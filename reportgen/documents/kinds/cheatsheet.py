@@ -25,6 +25,7 @@ from reportgen.text import results, titles
 from reportgen.text.labels import plain
 from reportgen.text.language import ENGLISH, local_labels, marked, speaking, tr
 
+# The sections on one side of the sheet. Each layout below has a front and a back.
 _Side = tuple[type[Section[Any]], ...]
 # These two are set side by side.
 _PAIR = (PrevalenceLesson, RocLesson)

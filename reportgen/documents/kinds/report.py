@@ -27,7 +27,7 @@ from reportgen.text import titles
 
 
 class ReportClasses(Classes):
-    """On paper two classes need no table: the matrix's margins and the other metrics hold it."""
+    """A PDF has no table for two classes, since its matrix and metrics give those numbers."""
 
     @property
     def applies(self) -> bool:

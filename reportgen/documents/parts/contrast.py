@@ -176,7 +176,7 @@ class ContrastView(Struct, frozen=True, dict=True):
         """List each slice's main sides, and any other that it lost. Those lost come first."""
         lost = [side for side in self.contrast.losses if side.slice]
         listed = {(side.slice, side.metric) for side in lost if side.label is None}
-        # Release 0.1.0 tested a slice's accuracy alone.
+        # Results stored by release 0.1.0 have no outcome, and tested a slice's accuracy alone.
         is_old = self.contrast.outcome is None
         sides = [(False, side) for side in lost]
         for column, by in self.model.slices.items():

@@ -15,7 +15,7 @@ _ALSO_ON_PAGE_ONE = ("mcc", "average_precision")
 
 
 class Difference(NamedTuple):
-    """`verdict` is better or worse where the interval leaves out 0, else empty."""
+    """Holds one metric's row. `verdict` is empty unless the interval leaves out 0."""
 
     baseline: MetricView
     model: MetricView

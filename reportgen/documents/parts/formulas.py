@@ -55,7 +55,7 @@ def as_html(expression: Expression, leaf: Leaf = by_name) -> Markup:
 
 
 def lines(expression: Expression, leaf: Leaf) -> list[str]:
-    """The lines of the stacked form, for measuring it."""
+    """Return the lines of the stacked form, for measuring it."""
     match expression:
         case Operation("/", above, below):
             return [as_text(above, leaf), as_text(below, leaf)]

@@ -18,7 +18,7 @@ from reportgen.task import Task
 from reportgen.text import numbers
 
 _NARROWEST_BAR = 2.5
-# An interval under this share of its metric's range would be drawn as a speck.
+# An interval under this percentage of its metric's range would be drawn as a speck.
 _SPECK = 25
 
 

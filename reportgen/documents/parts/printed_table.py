@@ -1,11 +1,11 @@
-"""Lay a named table out as a paper would print it: few columns, rounded values and intervals."""
+"""Lay out a named table for publication, with few columns, rounded values and intervals."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from reportgen.documents.page import Page
 from reportgen.documents.parts.records import ESTIMATE_FIELDS, grouped_by_row
-from reportgen.documents.section import Records
+from reportgen.documents.section import Records, main_model
 from reportgen.documents.sections.classes import Classes
 from reportgen.evaluation.model import Comparison, Evaluation
 from reportgen.options import Options
@@ -38,7 +38,7 @@ class PrintedTable(NamedTuple):
 def printed_table(
     result: Evaluation | Comparison, name: str, records: Records, options: Options
 ) -> PrintedTable:
-    model = result.models[result.baseline] if isinstance(result, Comparison) else result
+    model = main_model(result)
     if name == "matrix" and model is result and len(model.labels) <= _GRID_CLASSES:
         return _grid(records, model.labels, options.rows)
     if name == "thresholds":

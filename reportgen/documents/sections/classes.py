@@ -164,7 +164,8 @@ class Classes(Section[Evaluation]):
             result = self.result.classes[label]
             shown = [MetricView(metric, result.metrics[metric.id]) for metric in metrics]
             if self.result.positive not in (None, label):
-                shown[0] = replace(shown[0], tone_override="slate")  # the specificity
+                # The negative class's recall is the specificity, so it is not violet.
+                shown[0] = replace(shown[0], tone_override="slate")
             cut = [self._threshold(label)] if self.has_thresholds else []
             figures, on_paper = [self._write(result.support), *cut], len(rows) < self.printed
             rows.append(MetricRow(name, figures, shown, "", confusions.get(label, ()), on_paper))

@@ -3,7 +3,7 @@
 from functools import cached_property, partial
 from typing import ClassVar, NamedTuple
 
-from reportgen.documents.page import WIDTH
+from reportgen.documents.page import HALF_WIDTH, WIDTH
 from reportgen.documents.parts.matrix_table import (
     MOST_WITH_COUNTS,
     MatrixTable,
@@ -77,7 +77,7 @@ class MatrixSection(Section[Evaluation]):
         """Draw two classes in half the page's width, to stand beside a curve."""
         result, options = self.result, self.page.options
         table = DenseMatrix.of(result.matrix, result.labels, options.rows, options.normalize)
-        space = Space(WIDTH / 2 - 7, 180, (66, 48))
+        space = Space(HALF_WIDTH, 180, (66, 48))
         return heatmaps.heatmap("confusion-matrix", table, space, binary=True)
 
     @property

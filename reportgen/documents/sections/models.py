@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from reportgen.documents.page import WIDTH
+from reportgen.documents.page import HALF_WIDTH, WIDTH
 from reportgen.documents.parts import units
 from reportgen.documents.parts.contrast import ComparisonSection
 from reportgen.documents.parts.curves import CurveSource, curve_figures
@@ -12,7 +12,6 @@ from reportgen.documents.parts.records import estimate_records, matrix_records, 
 from reportgen.documents.section import NamedFigures, NamedTables
 from reportgen.documents.sections.labels import LabelMatrices
 from reportgen.documents.sections.matrix import MOST_BESIDE_ERRORS, MatrixSection
-from reportgen.documents.sections.scores import HALF
 from reportgen.documents.sections.unit_matrix import UnitMatrix
 from reportgen.evaluation.model import Evaluation
 from reportgen.figures import heatmaps
@@ -121,7 +120,7 @@ class Models(ComparisonSection):
             for name, model, curves in scored
         ]
         chance = self.baseline.metrics["prevalence"].value
-        return curve_figures(sources, chance, (HALF[0], 190))
+        return curve_figures(sources, chance, (HALF_WIDTH, 190))
 
     @property
     def matrices(self) -> list[tuple[str, Drawing]]:

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from reportgen.documents.page import WIDTH
+from reportgen.documents.page import HALF_WIDTH, WIDTH
 from reportgen.documents.parts.units import weakest_labels
 from reportgen.documents.section import NamedFigures, Section
 from reportgen.documents.sections.classes import MOST_ROWS, WEAKEST_ROWS
@@ -43,4 +43,4 @@ class Overlap(Section[Evaluation]):
     @property
     def figures(self) -> list[Drawing]:
         """Draw the two metrics apart, so that a narrow screen can stack them."""
-        return [self.figure(name, width=WIDTH / 2 - 7) for name in ("jaccard", "f1")]
+        return [self.figure(name, width=HALF_WIDTH) for name in ("jaccard", "f1")]

@@ -3,7 +3,7 @@
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from reportgen.documents.page import WIDTH
+from reportgen.documents.page import HALF_WIDTH, WIDTH
 from reportgen.documents.parts.curves import CurveSource, curve_figures
 from reportgen.documents.parts.metric import MetricRow, MetricView, counts_of, overall
 from reportgen.documents.section import NamedFigures, NamedTables, Section
@@ -20,10 +20,10 @@ from reportgen.text import numbers
 from reportgen.text.labels import abridged
 from reportgen.text.notes import THRESHOLD_PURPOSES
 
-TALL, HALF = (WIDTH / 2 - 7, 165), (WIDTH / 2 - 7, 150)
+_TALL, _HALF = (HALF_WIDTH, 165), (HALF_WIDTH, 150)
 # A printed report of two classes has its ROC curve beside the matrix, then rows of three and two.
-_THIRD, _LOW = (WIDTH / 3 - 8, 140), (WIDTH / 2 - 7, 112)
-NAMED_CURVES = 4
+_THIRD, _LOW = (WIDTH / 3 - 8, 140), (HALF_WIDTH, 112)
+_NAMED_CURVES = 4
 _MOST_PRINTED_ROWS = 10
 _THRESHOLD_METRICS = ("recall", "specificity", "precision", "f1")
 
@@ -67,7 +67,7 @@ class Scores(Section[Evaluation]):
 
     @property
     def roc(self) -> Drawing | None:
-        draw = self._curves(TALL[0], 178).get("roc")
+        draw = self._curves(HALF_WIDTH, 178).get("roc")
         return draw() if draw else None
 
     @property
@@ -86,16 +86,16 @@ class Scores(Section[Evaluation]):
         if bins := self.scores.histogram:
             title, names = "Confidence in the predicted class", ["correct", "wrong"]
             confidence["histogram"] = partial(
-                charts.histograms, bins, title, names, None, HALF, by_class=False
+                charts.histograms, bins, title, names, None, _HALF, by_class=False
             )
         if bands := self.scores.reliability:
             confidence["reliability"] = partial(
-                charts.reliability, bands, "Confidence", "Share correct", HALF
+                charts.reliability, bands, "Confidence", "Share correct", _HALF
             )
-        return [self._curves(HALF[0], 170), confidence]
+        return [self._curves(HALF_WIDTH, 170), confidence]
 
     def _two_class_rows(
-        self, tall: charts.Size = TALL, low: charts.Size = HALF
+        self, tall: charts.Size = _TALL, low: charts.Size = _HALF
     ) -> list[NamedFigures]:
         threshold, scores = self.result.threshold, self.scores
         cut = threshold.value if threshold else None
@@ -128,21 +128,21 @@ class Scores(Section[Evaluation]):
             return {}
         sources = [
             CurveSource(
-                name if place < NAMED_CURVES else "",
+                name if place < _NAMED_CURVES else "",
                 curves[label],
                 counts_of(evaluation, evaluation.labels.index(label)),
                 evaluation.classes[label].metrics,
             )
             for place, (label, name) in enumerate(zip(curves, abridged(curves), strict=True))
         ]
-        chance = None if not evaluation.is_binary else evaluation.metrics["prevalence"].value
+        chance = evaluation.metrics["prevalence"].value if evaluation.is_binary else None
         return curve_figures(sources, chance, (width, height))
 
     @property
     def curve_counts(self) -> tuple[int, int, int]:
         """Count the classes whose curves are named, those drawn, and all that have one."""
         classes = len(self._ranked_classes)
-        return min(classes, NAMED_CURVES), len(self.scores.curves), classes
+        return min(classes, _NAMED_CURVES), len(self.scores.curves), classes
 
     @property
     def class_rows(self) -> list[MetricRow]:

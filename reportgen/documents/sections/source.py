@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from reportgen.documents.section import R, Section
+from reportgen.documents.section import R, Section, main_model
 from reportgen.documents.sections.classes import Classes
 from reportgen.evaluation.model import Comparison, Evaluation
 from reportgen.provenance import Source
@@ -24,9 +24,7 @@ class SourceSection(Section[R]):
     @property
     def units(self) -> str:
         """Name what the intervals take to be independent."""
-        result = self.result
-        model = result.models[result.baseline] if isinstance(result, Comparison) else result
-        return results.independent_units(model)
+        return results.independent_units(main_model(self.result))
 
 
 class ModelSource(SourceSection[Evaluation]):
@@ -90,7 +88,7 @@ def _methods(evaluation: Evaluation, estimates: Mapping[str, Estimate]) -> list[
             cited = _cited(method) if method else printable(estimate.method)
             served[cited].append(evaluation.metric(metric_id).name)
     rows = {method: ", ".join(names) for method, names in served.items()}
-    # The longest list is the one that the others define.
+    # The longest list goes last, as "all other metrics".
     widest = max(served, key=lambda method: len(served[method]), default="")
     if len(served[widest]) > _MOST_NAMED:
         del rows[widest]
