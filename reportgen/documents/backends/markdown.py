@@ -6,9 +6,9 @@ from html.parser import HTMLParser
 
 from msgspec import Struct, field
 
-_VOID = {"br", "img", "meta", "link", "hr", "input", "col", "wbr"}
+_VOID = {"br", "img", "meta", "link", "hr", "input", "col"}
 _UNSEEN = {"head", "script", "style", "nav"}
-_INLINE = {"a", "b", "strong", "em", "i", "bdi", "span", "small", "code", "img", "br", "wbr"}
+_INLINE = {"a", "b", "strong", "em", "i", "bdi", "span", "small", "code", "img", "br"}
 _SYNTAX = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|#(?= |$)")
 _LINE_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=>#]))")
 # GitHub turns these into mentions, references, emoji and links, escaped or not; code is left alone.
@@ -39,6 +39,8 @@ class _Parser(HTMLParser):
         self.open = [_Element("", {})]
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag == "wbr":
+            return
         element = _Element(tag, dict(attrs))
         if tag not in _UNSEEN and not element.has_class("visual"):
             self.open[-1].children.append(element)
@@ -51,7 +53,12 @@ class _Parser(HTMLParser):
                 pass
 
     def handle_data(self, data: str) -> None:
-        self.open[-1].children.append(data)
+        # A word is escaped whole. In pieces, a mention or an entity could span two of them.
+        children = self.open[-1].children
+        if children and isinstance(children[-1], str):
+            children[-1] += data
+        else:
+            children.append(data)
 
 
 def as_markdown(html: str) -> str:
