@@ -65,3 +65,9 @@ def test_rendering_reads_no_file_that_was_not_named(folder, css):
     (folder / "team.css").write_text(css.replace("%s", (folder / "private.png").as_uri()))
     with pytest.raises(reportgen.OutputError, match="fetch nothing"):
         reportgen.evaluate("p.csv", css="team.css").render("pdf")
+
+
+def test_a_comment_has_the_variables_of_every_document(theme):
+    footer = "{% block footer %}<p>Logo: {{ logo }}</p>{% endblock %}"
+    result = theme("base.html", '{% extends "reportgen/base.html" %}' + footer)
+    assert b"Logo: None" in result.render("md", brief=True)

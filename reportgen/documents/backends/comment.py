@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from reportgen.documents.backends.environment import fill
+from reportgen.documents.backends.html import render_view
 from reportgen.documents.backends.markdown import as_markdown
 from reportgen.documents.kinds.brief import Brief
 from reportgen.documents.page import Page
@@ -18,15 +18,7 @@ def comment(subject: Evaluation | Comparison, options: Options) -> str:
     page = Page("md", options)
 
     def markdown(kept: int | None) -> str:
-        view = Brief(subject, page, kept)
-        variables = {
-            "view": view,
-            "result": subject,
-            "options": options,
-            "document": "brief",
-            "format": "md",
-        }
-        return as_markdown(fill("brief.html", variables, options.templates))
+        return as_markdown(render_view(Brief(subject, page, kept), "brief").html)
 
     def is_too_long(text: str) -> bool:
         return len(text.encode()) >= BYTES

@@ -11,6 +11,7 @@ from reportgen.documents.backends import embedding
 from reportgen.documents.backends.environment import fill
 from reportgen.documents.page import Page
 from reportgen.documents.registry import document_for
+from reportgen.documents.section import Document
 from reportgen.evaluation.model import Comparison, Evaluation
 from reportgen.figures.drawing import Drawing
 from reportgen.figures.lettering import FAMILY
@@ -31,10 +32,17 @@ class RenderedPage(Struct, frozen=True):
 def render_page(
     subject: Evaluation | Comparison, document: str, page: Page, figure_folder: str | None = None
 ) -> RenderedPage:
+    return render_view(document_for(subject, document, page), document, figure_folder)
+
+
+def render_view(
+    view: Document[Any], document: str, figure_folder: str | None = None
+) -> RenderedPage:
+    """Fill the template of this kind of document."""
+    subject, page = view.result, view.page
     options, resources = page.options, embedding.Resources()
     url_for = resources if page.format == "pdf" else embedding.data_url
     figures = embedding.Figures(page.format, url_for, figure_folder)
-    view = document_for(subject, document, page)
     if options.without:
         from reportgen.documents.selection import dropped_drawings
 
@@ -59,9 +67,10 @@ def render_page(
             options.templates,
         )
     html = figures.without_dropped(html)
-    lettered = "".join(text.text for each in figures.shown.values() for text in each.texts)
-    faces = embedding.font_faces(unescape(html) + lettered, url_for)
-    return RenderedPage(view, html.replace(_FONT_FACES, faces), figures.shown, resources.by_address)
+    if _FONT_FACES in html:
+        in_figures = "".join(text.text for each in figures.shown.values() for text in each.texts)
+        html = html.replace(_FONT_FACES, embedding.font_faces(unescape(html) + in_figures, url_for))
+    return RenderedPage(view, html, figures.shown, resources.by_address)
 
 
 def figure_page(drawing: Drawing, title: str) -> RenderedPage:
