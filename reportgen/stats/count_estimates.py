@@ -114,7 +114,11 @@ class CountMetricTable:
             surface = region(*_halves(self._distinct[block]), self._settings.z)
             for id, column in columns.items():
                 if (wanted := pending[id][block]).any():
-                    found = np.column_stack(extremes(evaluate(self.metrics[id], surface)))
+                    # A cell with a sliver of one sample's weight can shrink to 1e-310. A ratio
+                    # over it is then infinite, which is the right limit.
+                    with np.errstate(over="ignore"):
+                        values = evaluate(self.metrics[id], surface)
+                    found = np.column_stack(extremes(values))
                     column.numbers[block[wanted], 1:] = found[wanted]
         return columns
 
