@@ -8,7 +8,7 @@
   // A selector on each of 20,000 rows takes Chromium many seconds.
   const nameIn = ({ firstElementChild: cell }) => (cell.firstChild?.localName === "bdi" ? cell.firstChild : cell).textContent;
   const numberIn = (cell) => {
-    const found = cell.textContent.replaceAll(",", "").replace("−", "-").match(/^[<>+]?(-?[\d.]+)([kMBT]?)/);
+    const found = cell.textContent.replaceAll(",", "").replaceAll("−", "-").match(/^[<>+]?(-?[\d.]+(?:e[-+]?\d+)?)([kMBT]?)/);
     return found ? found[1] * (scale[found[2]] ?? 1) : NaN;
   };
 

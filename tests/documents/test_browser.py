@@ -136,6 +136,17 @@ def test_a_long_table_can_be_sorted_and_filtered(browser, pages):
         assert rows.count() == 1
 
 
+def test_tiny_weights_sort_by_their_exponent(browser):
+    labels = [f"class {index}" for index in range(14)]
+    weights = [(9 - index % 9) * 10.0 ** (index - 20) for index in range(14)]
+    html = reportgen.evaluate(labels, labels, weight=weights).render(only="classes").decode()
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.set_content(html)
+        page.get_by_role("button", name="Weight").click()
+        assert page.locator("#classes .shown bdi").all_inner_texts() == labels
+
+
 def test_the_cheatsheet_prints_on_two_sides_from_the_browser(browser, pages):
     with browser.new_context(color_scheme="dark", java_script_enabled=False) as context:
         page = context.new_page()
