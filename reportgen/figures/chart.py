@@ -32,7 +32,7 @@ class Scale(NamedTuple):
         marked = [
             (
                 tick,
-                numbers.with_percent_sign(f"{tick * 100:.4g}")
+                numbers.with_percent_sign(f"{tick * 100:.8g}")
                 if self.percent
                 else local_number(f"{tick + 0:.8g}".replace("-", "−")),
             )

@@ -75,6 +75,8 @@ class Drawing:
     plot_area: PlotArea | None = None
     # Where a large matrix's cells start. A phone pins the names to their left.
     first_cell: Point | None = None
+    # Whether a matrix had room for each cell's share under its count.
+    has_shares: bool = False
     # Draws what a phone shows in place of a wide chart.
     for_phones: Callable[[], list["Drawing"]] | None = field(default=None, compare=False)
 

@@ -27,7 +27,7 @@ from reportgen.text.language import tr
 
 # A few errors beside a strong diagonal should show without looking like a disaster.
 _FULL_ERROR_SHARE = 0.4
-_SHARE_NEEDS = 21
+_LOWEST_CELL_WITH_SHARE = 21
 _ALT_CELLS = 16
 
 
@@ -83,7 +83,6 @@ def _write_cells(
     ink: Callable[[str], str] = ink_on,
 ) -> None:
     values = table.count
-    shares = shares and grid.cell_height >= _SHARE_NEEDS
     largest = min(15, grid.cell_height * (0.36 if shares else 0.62), grid.cell_width * 0.45)
     exists = table.exists
     # In a large grid the zeros would only hide the errors.
@@ -133,7 +132,8 @@ def heatmap(
     grid = _grid(name, alt, table, space)
     colours = cell_colours(table)
     _fill_cells(grid, colours)
-    _write_cells(grid, table, colours, shares=True)
+    grid.drawing.has_shares = grid.cell_height >= _LOWEST_CELL_WITH_SHARE
+    _write_cells(grid, table, colours, shares=grid.drawing.has_shares)
     if margins and binary:
         draw_for_two_classes(grid, table, space.right)
     elif margins:

@@ -5,8 +5,10 @@ import matplotlib
 import numpy as np
 import pytest
 
+import reportgen
 from reportgen.figures import heatmaps, lettering, outcomes, overview, palette
 from reportgen.figures.cell_roles import highlight_of, tone_of_metric
+from reportgen.figures.chart import Scale
 from reportgen.figures.dense_matrix import DenseMatrix
 from reportgen.figures.drawing import Box, Drawing
 from reportgen.figures.grid import Space
@@ -154,3 +156,16 @@ def test_counts_are_rounded_only_where_they_do_not_fit(room, text):
     texts, size, _ = lettering.fit_counts(lambda write: [write(1_234_567)], room, 9, 6)
     assert texts == [text]
     assert lettering.width(text, size) <= room
+
+
+def test_ticks_close_to_100_percent_keep_their_digits():
+    ticks = [text for _, text in Scale("", 0.9999, 1).ticks()]
+    assert ticks == ["99.99%", "99.994%", "99.998%"]
+
+
+@pytest.mark.parametrize(("stem", "has_shares"), [("c", True), ("Uninterruptedly", False)])
+def test_the_caption_promises_shares_only_where_they_are_drawn(stem, has_shares):
+    labels = [f"{stem}{index}" for index in range(10)]
+    page = reportgen.evaluate(labels * 3, labels * 2 + labels[::-1]).render(only="matrix").decode()
+    assert (">33.3%</text>" in page) == has_shares
+    assert ("Under each count" in page) == has_shares
