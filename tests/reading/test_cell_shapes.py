@@ -184,3 +184,8 @@ def test_matrices_from_pandas():
 @pytest.mark.parametrize("corner", ["", "Predicted", "Predicted/Actual", "class"])
 def test_a_corner_that_could_mean_either_way(write, corner):
     assert refusal(write(f"{corner},a,b\na,7,3\nb,2,8\n"))
+
+
+def test_fasttext_scores_over_one_keep_their_order(write):
+    rows = "a,__label__b 30 __label__a 70\nb,__label__b 60 __label__a 40\n" * 5
+    assert cells(tally_of(write("actual,predicted\n" + rows))) == {"a>a": 5, "b>b": 5}

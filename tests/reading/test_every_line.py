@@ -186,3 +186,11 @@ def test_reading_leaves_the_environment_alone(write, monkeypatch):
     tally_of(write(TOP))
     assert seen
     assert all(during == before for during in seen)
+
+
+@pytest.mark.parametrize("unused", [0, 20])
+def test_blank_lines_do_not_pass_the_first_rows_off_as_the_whole_file(write, unused):
+    header = "patient_id,actual,predicted" + "".join(f",x{at}" for at in range(unused))
+    rows = [f"{at % 1200},{'ab'[at % 2]},a" + ",7" * unused for at in range(1500)]
+    tally = tally_of(write("\n\n\n".join([header, *rows])))
+    assert tally.clustered.clusters.count == 1200

@@ -113,3 +113,21 @@ def test_any_key_of_a_document_is_a_column(write, key, wrapped):
 )
 def test_python_values_among_words_are_text(cell, text):
     assert column({"x": ["word", None] * 600 + [cell]}, "x") == ["word", None] * 600 + [text]
+
+
+def test_an_object_under_type_and_values_is_no_spark_vector(source):
+    records = [USUAL | {"model": {"type": "tree", "values": {"depth": "3"}}}] * 2
+    assert column(source(records), "model.values.depth") == ["3", "3"]
+
+
+@pytest.mark.parametrize("text", ["a, NaN, b", "[Infinity]", 'x": -Infinity}', "\\"])
+def test_only_a_bare_nan_is_missing(source, text):
+    numbers = [float("nan"), -1.5, float("nan")]
+    data = source([{"note": text, "loss": each} for each in numbers])
+    assert column(data, "note") == [text] * 3
+    assert [each and float(each) for each in column(data, "loss")] == [None, -1.5, None]
+
+
+def test_a_repeated_name_above_rows_hides_no_column(write):
+    path = write(json.dumps({"columns": ["x", "x"], "data": [["a", "b"]]}), "p.json")
+    assert (column(path, "x"), column(path, "x (2)")) == (["a"], ["b"])

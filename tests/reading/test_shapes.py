@@ -126,3 +126,7 @@ def test_lone_columns_pair_by_line(write):
     assert "--no-header" in refusal(write("1\n0\n0\n"), actual_file=write("1\n1\n0\n", "t.csv"))
     truth = write("actual\n1\n\n0\n1\n", "t.csv")
     assert "blank lines" in refusal(write("score\n0,5\n0,2\n\n0,9\n"), actual_file=truth)
+
+
+def test_a_matrix_of_labels_alone_is_refused(write):
+    assert "no counts" in refusal(write("x\na\nb\n"), matrix="actual", rename={"a": "c"})

@@ -113,8 +113,9 @@ def _of_fasttext(sample: pl.Series) -> tuple[pl.Expr, pl.Expr] | None:
     if sample.dtype != pl.String or not sample.str.contains(FASTTEXT_CELL).any():
         return None
     column = pl.col(sample.name)
-    # fastText adds 0.00001 to every probability, so a sure one is over 1.
-    score = pl.element().str.strip_chars().cast(float, strict=False).clip(upper_bound=1)
+    score = pl.element().str.strip_chars().cast(float, strict=False)
+    # fastText adds 0.00001 to every probability, so a sure one is just over 1.
+    score = pl.when(score.is_between(1, 1.001)).then(1.0).otherwise(score)
     scores = column.str.extract_all(_FASTTEXT_SCORE).list.eval(score)
     return column.str.extract_all(_FASTTEXT_LABEL), scores
 

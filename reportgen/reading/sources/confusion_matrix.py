@@ -34,7 +34,7 @@ def of_matrix(table: Table, options: Options) -> Records:
         raise InputError(f"{table.name!r} has no rows.")
     corner = frame.columns[0]
     down, across = _take_labels(table, frame, options)
-    counts = _counts(table, frame, rows)
+    counts = _counts(table, frame, rows) if across else np.empty((len(down), 0))
     del frame
     # A row of nothing but a name is the title of the axis, as pandas writes it.
     filled = np.count_nonzero(~np.isnan(counts), axis=1) > 0

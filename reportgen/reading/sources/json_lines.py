@@ -19,8 +19,8 @@ from reportgen.reading.sources.record_keys import MOST_FIELDS, Keys
 from reportgen.reading.table import ROW, Table, refusing
 
 _HEAD_RECORDS = 1_000
-# Python writes these, though JSON has no such values.
-_NOT_FINITE = re.compile(rb"([:,\[]\s*)(?:NaN|-?Infinity)(?=\s*[,\]}])")
+# Python writes NaN and Infinity, which JSON lacks. The first group passes over whole strings.
+_UP_TO_NOT_FINITE = re.compile(rb'((?:[^"NI-]++|"(?:[^"\\\n]++|\\.)*+"|-(?!I))*+)(NaN|-?Infinity)?')
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _BARE = r"[-+.0-9a-zE ]"
 _LONGEST_PATTERN = 100_000
@@ -135,7 +135,12 @@ def _strict_json(file: File, is_lax: bool) -> Path | bytes:
     is_pattern = isinstance(file.content, Path) and re.search(r"[*?\[]", str(file.content))
     if not (is_lax or is_pattern or first.startswith(BOM_UTF8) or b"\r" in first.rstrip()):
         return file.content
-    return _NOT_FINITE.sub(rb"\1null", file.read().removeprefix(BOM_UTF8).replace(b"\r", b"\n"))
+    content = file.read().removeprefix(BOM_UTF8).replace(b"\r", b"\n")
+    return _UP_TO_NOT_FINITE.sub(_with_null, content) if is_lax else content
+
+
+def _with_null(found: re.Match[bytes]) -> bytes:
+    return found[1] + b"null" if found[2] else found[1]
 
 
 def _find_fault(file: File) -> None:

@@ -18,7 +18,7 @@ from reportgen.reading.sources.alike_records import NOT_DECODED, alike_records
 from reportgen.reading.sources.file import File
 from reportgen.reading.sources.json_lines import open_lines, parse_json
 from reportgen.reading.sources.memory import table_of_columns, table_of_records
-from reportgen.reading.table import Table
+from reportgen.reading.table import Table, unique_names
 
 
 def open_json(file: File, options: Options, *, is_part: bool = False) -> Table:
@@ -141,7 +141,8 @@ def _under(key: str, table: Table) -> Table:
 def _table_of_rows(name: str, header: Sequence[Any], rows: list[Any]) -> Table:
     if {*map(type, rows)} != {list} or {*map(len, rows)} != {len(header)}:
         raise InputError(f"The rows in {name!r} do not all have {len(header)} values.")
-    columns = {str(key): list(map(itemgetter(at), rows)) for at, key in enumerate(header)}
+    keys = unique_names(list(map(str, header)))
+    columns = {key: list(map(itemgetter(at), rows)) for at, key in enumerate(keys)}
     return table_of_columns(name, columns)
 
 

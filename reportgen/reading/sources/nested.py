@@ -23,7 +23,7 @@ def _leaves(tree: Mapping[str, Any], above: FieldPath = ()) -> Iterator[tuple[Fi
         path = (*above, key)
         if not branch:
             yield path, path
-        elif {"type", "values"} <= branch.keys():
+        elif "type" in branch and branch.get("values") == {}:
             yield path, (*path, "values")  # How Spark stores a vector.
         else:
             yield from _leaves(branch, path)

@@ -96,7 +96,12 @@ def open_delimited(file: File, options: Options) -> Table:
             return left.hstack(right.drop(ROW))
         # A limit behind the filter would let Polars read far ahead.
         head = scan(wanted, 2 * count).head(count).collect()
-        return (head if len(head) else scan(wanted).head(count).collect()).rechunk()
+        may_have_blanks = checked.blank_rows or not checked.is_regular
+        later_lines = islice(lines_of(file, line_end), 2 * count, None)
+        if len(head) < count and may_have_blanks and any(later_lines):
+            # Blank lines used up the limit, and a short head would pass for the whole file.
+            head = scan(wanted).head(count).collect()
+        return head.rechunk()
 
     def find_fault() -> str | None:
         # The exact check has already found whatever fault rewritten text had.
