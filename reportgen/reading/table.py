@@ -1,4 +1,4 @@
-"""The table that every input becomes: named columns that are fetched on demand."""
+"""Define the table that every input becomes: named columns that are fetched on demand."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -60,7 +60,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         converted = cache(values)
 
         def rows(wanted: Sequence[str], count: int | None = None) -> pl.DataFrame:
-            with refusing(name, lambda: None, TypeError, ValueError):
+            with refusing(name, TypeError, ValueError):
                 return pl.DataFrame([converted(column, count) for column in wanted])
 
         def scan(wanted: Sequence[str]) -> pl.LazyFrame:
@@ -178,17 +178,17 @@ class Table(Struct, frozen=True, eq=False, dict=True):
 
     @contextmanager
     def refusing(self) -> Iterator[None]:
-        with refusing(self.name, self.find_fault, Exception if self.remote else OSError):
+        with refusing(self.name, Exception if self.remote else OSError, find_fault=self.find_fault):
             yield
 
 
 @contextmanager
 def refusing(
     name: str,
-    find_fault: Callable[[], str | None] = lambda: None,
     *expected: type[Exception],
+    find_fault: Callable[[], str | None] = lambda: None,
 ) -> Iterator[None]:
-    """Turn a library's failure to read into a refusal."""
+    """Turn a library's failure to read into a refusal, worded by `find_fault` if it finds one."""
     try:
         yield
     except ReportgenError:

@@ -123,10 +123,12 @@ def as_score(name: str) -> Fit:
     return Fit.CLEAR if _has(name, _PROBABILITY) and not _own_words(name) else Fit.VAGUE
 
 
+AS_ROLE = {"actual": as_actual, "predicted": as_predicted, "score": as_score}
+
+
 @lru_cache(maxsize=1 << 16)
 def role_of(name: str) -> str | None:
-    fits = {"actual": as_actual, "predicted": as_predicted, "score": as_score}
-    return next((role for role, fit in fits.items() if fit(name)), None)
+    return next((role for role, fit in AS_ROLE.items() if fit(name)), None)
 
 
 def best_fitting(fits: Mapping[str, Fit]) -> list[str]:

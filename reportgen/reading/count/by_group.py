@@ -71,7 +71,7 @@ class ByGroup(Struct, frozen=True, eq=False, dict=True):
         return Folds(column.name, in_order) if len(parts) > 1 else None
 
     def slice_rankers(self, by: Column) -> list[Ranker | None]:
-        """Return for each slice what ranks its scores, so that nothing is sorted until then."""
+        """Return a function for each slice that ranks its scores, so that they are sorted late."""
         whole = self.predicted.scores
         if not (whole and whole.rankings and self._ranked):
             return [None] * len(by.values)

@@ -36,7 +36,7 @@ def grouped(models: Sequence[Records], options: Options, log: ReadingLog) -> Rec
 
 
 def may_repeat_samples(records: Records, options: Options) -> bool:
-    """Tell whether the folds' counts leave it to the order of the rows to show a repeat."""
+    """Tell whether the folds could hold the same samples, which only the rows' order can show."""
     is_open = options.cluster is None and not records.clusters
     return is_open and any(_have_equal_labels(records, each) for each in _passes(records))
 
@@ -115,7 +115,7 @@ def _fold(records: Records, options: Options, log: ReadingLog) -> Column | None:
     fold = _crossed(columns)
     if given and len(fold.values) > limits.MOST_FOLDS:
         raise limits.too_many_folds(fold.name)
-    # Leaving one out gives folds that have no metrics to speak of.
+    # Leave-one-out validation gives folds that have no metrics to speak of.
     are_tiny = np.median(_sizes(records, fold)) < 2
     if len(fold.values) > limits.MOST_FOLDS or (are_tiny and not given):
         return None
@@ -179,10 +179,10 @@ def _by_position(records: Records, options: Options, log: ReadingLog) -> Column 
             return Column(f"position in {column.name}", values, places, all_occur=True)
     if options.id is not None:
         return None  # The ids are distinct, so the samples are.
-    for column in (each for each in alike if _are_repeats(each) or _is_run(each)):
+    if rerun := next((each for each in alike if _are_repeats(each) or _is_run(each)), None):
         raise Question(
-            f"Each repeat in {column.name!r} of {records.table.name!r} "
-            f"({listing(spelling.natural_order(column.values), 3)}) has the same actual labels, so "
+            f"Each repeat in {rerun.name!r} of {records.table.name!r} "
+            f"({listing(spelling.natural_order(rerun.values), 3)}) has the same actual labels, so "
             "the samples seem to repeat, but nothing says which rows are the same one. Name the "
             "samples' ids with --cluster COL, or keep one repeat with --where. If every row is a "
             "new sample, add --cluster none.",

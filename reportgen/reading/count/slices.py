@@ -14,7 +14,6 @@ from reportgen.reading import limits, spelling
 from reportgen.reading.columns import cells
 from reportgen.reading.columns.notation import Notation
 from reportgen.reading.count.by_period import in_periods
-from reportgen.reading.limits import MOST_PLAIN_NUMBERS
 from reportgen.reading.records import Column, ReadingLog, Records, code_type
 from reportgen.stats.arrays import Floats
 
@@ -46,7 +45,7 @@ def _slices(column: Column, records: Records, options: Options, log: ReadingLog)
     numbers, notation = _numbers(texts.set(pl.Series(is_empty | is_na), None))
     if numbers is not None and "" not in options.missing:
         is_empty |= is_na
-    is_many = numbers is not None and (~is_empty).sum() > MOST_PLAIN_NUMBERS
+    is_many = numbers is not None and (~is_empty).sum() > limits.MOST_PLAIN_NUMBERS
     if dated := in_periods(column, is_empty | is_na, records, options):
         period, names, lookup = dated
         log.choices.append(message("slices_by_period", column=column.name, period=period))

@@ -25,9 +25,7 @@ from reportgen.reading.table import Table
 def with_actual_file(
     table: Table, options: Options, each_model: tuple[Options, ...], keys: tuple[str, ...]
 ) -> list[Records]:
-    """Return each model's records with the actual labels, and any other role that only that file
-    has.
-    """
+    """Return each model's records, with the actual labels and other roles of the second file."""
     alignment.require_local(table)
     truth = open_table(options.actual_file, options)
     ours, theirs = options_for_each(table, truth, options)
@@ -96,7 +94,7 @@ def _lone_label_column(pool: ColumnPool) -> str | None:
 
 
 def _answered(in_table: ColumnPool, in_truth: ColumnPool) -> str | None:
-    """Return the column of a solution that a submission's only column is named after."""
+    """Return the second file's column that has the name of INPUT's only one, as on Kaggle."""
     name = _lone_label_column(in_table)
     if name is None or in_truth.options.actual or names.role_of(name):
         return None

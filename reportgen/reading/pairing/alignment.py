@@ -91,7 +91,7 @@ def _by_id(
     order = _shuffling(ours, theirs)
     if order is None:
         order = _looked_up((first, second), ours, theirs, called)
-    # Its ids are now those of the first, and moving texts is slow.
+    # Once in order, the second has the ids of the first. Sharing them saves moving the texts.
     keys = dict(zip(second.keys, first.keys.values(), strict=True))
     return first, replace(replace(second, keys={}).take(order), keys=keys)
 
@@ -133,6 +133,7 @@ def _looked_up(
 
 
 def _without_dropped(records: Records, other: Records) -> Records:
+    """Drop the ids that --where drops from the other input."""
     if other.wanted is None:
         return records
     ids, own = _ids(other), _ids(records)

@@ -1,6 +1,7 @@
 """Group local rows in memory that grows with the groups, and not with the rows.
 
-Polars adds up only a few thousand groups as it streams, and keeps the rows of the others.
+Polars adds up only a few thousand groups as it streams, and holds the rows of any further groups in
+memory. So a table with many groups is grouped in batches, which are then merged.
 """
 
 from collections.abc import Sequence
@@ -17,7 +18,7 @@ _BATCH_ROWS = 1 << 20
 def grouped_rows(
     table: Table, rows: pl.LazyFrame, aliases: Aliases, marks: Sequence[str]
 ) -> pl.LazyFrame:
-    """Merge equal rows. A group keeps its first row's number, and each mark that all have."""
+    """Merge equal rows. A group keeps its first row's number, and the marks that all rows share."""
     keys = [*aliases.texts.values()]
 
     def group(rows: pl.LazyFrame) -> pl.LazyFrame:
@@ -36,10 +37,12 @@ def grouped_rows(
     parts: list[pl.DataFrame] = []
     for batch in rows.collect_batches(chunk_size=_BATCH_ROWS):
         parts.append(group(batch.lazy()).collect())
-        # Waiting until they have trebled keeps the time linear where few rows are equal.
+        # Merging only once the groups have trebled keeps the time linear where few rows are equal.
         if sum(map(len, parts)) > 3 * len(parts[0]):
             parts = [merge(parts).collect()]
-    return merge(parts) if len(parts) > 1 else parts[0].lazy() if parts else group(rows)
+    if not parts:
+        return group(rows)
+    return merge(parts) if len(parts) > 1 else parts[0].lazy()
 
 
 def _may_have_many_groups(table: Table, columns: Sequence[str]) -> bool:

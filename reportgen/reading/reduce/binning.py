@@ -34,9 +34,8 @@ class Binning:
         self, table: Table, roles: Roles, aliases: Aliases, thresholds: tuple[float | str, ...]
     ) -> None:
         self._table, self._roles, self._aliases = table, roles, aliases
-        self._cuts = [float(each) for each in thresholds if isinstance(each, float)] or [
-            DEFAULT_THRESHOLD
-        ]
+        cuts = [float(each) for each in thresholds if isinstance(each, float)]
+        self._cuts = cuts or [DEFAULT_THRESHOLD]
         self._parts = {name: _parts_of(table, name, each) for name, each in aliases.scores.items()}
         self._precision = {
             part: float_precision.stored_in([table.sample(name)])

@@ -14,7 +14,7 @@ def date_columns(table: Table, roles: Roles) -> list[str]:
 
 
 def as_days(table: Table, roles: Roles) -> dict[str, nw.Expr]:
-    """Return the day of each such column, unless another role needs its cells whole."""
+    """Return the day of each --by column of dates, unless another role needs its cells whole."""
     others = [roles.actual, roles.count, roles.weight, *roles.stacks, *roles.keys, *roles.ids]
     others += [*roles.clusters, *roles.folds, *(model.predicted for model in roles.models)]
     return {

@@ -63,6 +63,7 @@ def with_amounts(rows: nw.LazyFrame[Any], aliases: Aliases) -> nw.LazyFrame[Any]
 def grouped(
     rows: nw.LazyFrame[Any], aliases: Aliases, keys: Sequence[str], *others: nw.Expr
 ) -> nw.LazyFrame[Any]:
+    """Add up counts and weights by the keys. Rows whose amount is unusable are grouped apart."""
     amounts = aliases.amounts
     sums = [nw.col("count").sum() if "count" in amounts else nw.len().alias("count")]
     if "weight" in amounts:

@@ -11,7 +11,7 @@ from reportgen.reading.table import ROW, Table
 
 
 class NumberColumns:
-    """Parses each column quickly, and with care once a cell does not fit."""
+    """The notation of each column: that of its first rows, until a later cell does not fit it."""
 
     def __init__(self, table: Table, aliases: Aliases) -> None:
         self._table = table

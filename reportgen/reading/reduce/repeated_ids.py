@@ -9,10 +9,10 @@ from reportgen.reading.table import Table
 
 
 class RepeatedIds:
-    """This marks each row for columns whose first values are distinct.
+    """A check for repeats in id columns whose first values are distinct. It adds marks to rows.
 
-    Numbers that rise throughout are distinct, and that takes no memory to see. Other ids need
-    their hashes, which take a pass of their own where the rows are merged.
+    Numbers that rise throughout are distinct, and that takes no memory to see. Other ids are
+    marked with their hashes. If the rows are `merged` into groups, those take a pass of their own.
     """
 
     def __init__(self, table: Table, columns: Sequence[str], *, merged: bool) -> None:

@@ -9,21 +9,20 @@ import polars as pl
 from reportgen.copying import replace
 from reportgen.errors import InputError
 from reportgen.provenance import Source
-from reportgen.reading import float_precision, limits
-from reportgen.reading.columns import cells, group_columns
+from reportgen.reading.columns import cells
 from reportgen.reading.columns.roles import OutputColumns, Roles
-from reportgen.reading.records import Column, Records, ScoreColumns, code_type
+from reportgen.reading.records import Column, Records, code_type
 from reportgen.reading.reduce.batches import grouped_rows
 from reportgen.reading.reduce.binning import Binning
-from reportgen.reading.reduce.days import as_days, date_columns
+from reportgen.reading.reduce.column_checks import check_columns
+from reportgen.reading.reduce.days import as_days
 from reportgen.reading.reduce.grouping import Aliases, with_amounts
 from reportgen.reading.reduce.number_columns import NumberColumns
 from reportgen.reading.reduce.repeated_ids import RepeatedIds
+from reportgen.reading.reduce.score_table import score_table
 from reportgen.reading.scores import percentages
 from reportgen.reading.table import ROW, Table
 from reportgen.stats.arrays import Floats
-
-_PROBED_ROWS = 250_000
 
 
 def reduce(
@@ -37,12 +36,10 @@ def reduce(
     """Return each model's records.
 
     Equal rows are grouped, unless they have exact scores or a continuous --by column, or
-    `keep_rows` is set.
-
-    `keep_unwanted` marks the rows that fail --where in place of dropping them.
+    `keep_rows` is set. With `keep_unwanted`, rows that fail --where are marked and not dropped.
     """
     roles = replace(roles, models=tuple(_lists_as_scores(table, each) for each in roles.models))
-    _check_columns(table, roles)
+    check_columns(table, roles)
     aliases = Aliases.of(roles, with_keys=keep_rows)
     with table.refusing():
         binning = Binning(table, roles, aliases, thresholds) if table.remote else None
@@ -72,7 +69,7 @@ def reduce(
                 shared,
                 source=_source(table, roles, model),
                 predicted=texts[model.predicted] if model.predicted else None,
-                scores=_score_table(table, frame, model, aliases, numbers, binning)
+                scores=score_table(table, frame, model, aliases, numbers, binning)
                 if model.scores
                 else None,
                 notes=model.notes,
@@ -98,28 +95,6 @@ def _is_continuous(table: Table, column: str) -> bool:
     if numbers is None or not cells.has_fractions(numbers):
         return False
     return numbers.n_unique() >= 0.997 * table.sample_size
-
-
-def _check_columns(table: Table, roles: Roles) -> None:
-    for name in filter(None, (roles.actual, *(model.predicted for model in roles.models))):
-        if not cells.has_text_form(table.sample(name)):
-            raise InputError(
-                f"The column {name!r} of {table.name!r} holds lists or other multilabel values. "
-                "Add --task multilabel, or name another column with --actual or --predicted."
-            )
-        if _exceeds(table, name, limits.MOST_CLASSES):
-            raise limits.too_many_classes(table, name)
-    if table.remote and roles.clusters and any(model.scores for model in roles.models):
-        raise group_columns.cannot_cluster(table, roles.clusters[0])
-    groups = (*roles.by, *roles.keys, *roles.stacks, *roles.clusters, *roles.folds)
-    for name in filter(None, (*groups, roles.count, roles.weight)):
-        if not cells.has_text_form(table.sample(name)):
-            raise InputError(f"The column {name!r} of {table.name!r} must hold one value a row.")
-    dated = date_columns(table, roles)
-    for name in (name for name in roles.by if name not in dated):
-        is_text = cells.numbers_in(table.sample(name)) is None
-        if is_text and _exceeds(table, name, limits.MOST_SLICES):
-            raise limits.too_many_slices(name)
 
 
 def _read_locally(
@@ -214,62 +189,3 @@ def _source(table: Table, roles: Roles, model: OutputColumns) -> Source:
     }
     columns = {role: tuple(filter(None, names)) for role, names in used.items() if any(names)}
     return Source(table.name, table.digest(), columns)
-
-
-def _score_table(
-    table: Table,
-    frame: pl.DataFrame,
-    model: OutputColumns,
-    aliases: Aliases,
-    numbers: NumberColumns,
-    binning: Binning | None,
-) -> ScoreColumns:
-    columns = frame.select(aliases.scores[name] for name in model.scores)
-    samples, signed = (
-        list(map(table.sample, model.scores)),
-        map(numbers.has_percent_signs, columns.columns),
-    )
-    if columns.width > 1 and any(dtype.is_nested() for dtype in columns.dtypes):
-        raise InputError("A column that holds lists of scores must be the only --score.")
-    if named := cells.named_scores(samples[0]):
-        columns = columns.to_series().struct.unnest()
-        samples = samples[0].struct.unnest().get_columns()
-    is_list = columns.dtypes[0] == pl.List
-    values = _unlisted(columns.to_series()) if is_list else columns.to_numpy()
-    scores = ScoreColumns(
-        named or model.scores,
-        values.astype(np.float64, copy=False),
-        is_list,
-        model.scores_given and not named,
-        precision=float_precision.stored_in(samples),
-        has_percent_signs=any(signed),
-    )
-    if binning is None:
-        return scores
-    return replace(scores, bin_width=binning.bin_width(model), by_class=binning.by_class(model))
-
-
-def _unlisted(lists: pl.Series) -> Floats:
-    """Return a row per list. A list of unusual length counts as missing."""
-    lengths = lists.list.len().fill_null(0).to_numpy()
-    width = max(int(np.bincount(lengths[lengths > 0], minlength=1).argmax()), 1)
-    values = np.full((len(lists), width), np.nan)
-    if (regular := lengths == width).any():
-        numbers = lists.filter(regular).explode(empty_as_null=True).to_numpy()
-        values[regular] = numbers.reshape(-1, width)
-    return values
-
-
-def _exceeds(table: Table, column: str, most: int) -> bool:
-    """Tell whether a column of mostly distinct values has too many, without grouping the whole
-    table.
-    """
-    sample = table.sample(column)
-    if table.sample_is_whole or not cells.has_text_form(sample):
-        return False
-    # Polars would wake its threads for this, which takes longer than counting.
-    if len(set(sample.cast(pl.String).to_list())) < 0.8 * len(sample):
-        return False
-    first = table.rows([column]).head(_PROBED_ROWS).select(nw.col(column).n_unique())
-    # Spellings that are yet to be merged may double the count.
-    return bool(table.fetch(first).item() > 2 * most)

@@ -81,7 +81,10 @@ def _shaped(table: Table, columns: Sequence[str], options: Options) -> list[str]
 
 
 def _typed_as_a_whole(table: Table, columns: Sequence[str]) -> Table:
-    """Sample Python lists as text if a later one has another length, as they will be read so."""
+    """Sample from the whole column where it converts to another type than its first rows do.
+
+    Python lists of numbers become text if a later one has another length.
+    """
     nested = [name for name in columns if table.scan_head and table.sample(name).dtype != pl.String]
     schema = table.scan(list(dict.fromkeys(nested))).collect_schema() if nested else {}
     is_same = all(schema[name] == table.sample(name).dtype for name in nested)
@@ -92,10 +95,8 @@ def _candidates(table: Table, given: Sequence[str | None], role: str) -> list[st
     """Return the columns that the options name for a role, or else those best named for it."""
     if any(given):
         return list(filter(None, (table.find(name) for name in given if name)))
-    fit = {"actual": names.as_actual, "predicted": names.as_predicted, "score": names.as_score}
-    fits = {name: fit[role](name) for name in table.columns}
-    best = max(fits.values(), default=names.Fit.NONE)
-    return [name for name in fits if best and fits[name] == best][:_MOST_INSPECTED]
+    fits = {name: names.AS_ROLE[role](name) for name in table.columns}
+    return names.best_fitting(fits)[:_MOST_INSPECTED]
 
 
 def _is_wrapped_number(sample: pl.Series) -> bool:
@@ -103,6 +104,7 @@ def _is_wrapped_number(sample: pl.Series) -> bool:
 
 
 def _with_spread_labels(table: Table, options: Options) -> Table:
+    """Join one-hot labels that are spread over a column for each class."""
     named = {
         options.actual,
         options.weight,
@@ -117,7 +119,7 @@ def _with_spread_labels(table: Table, options: Options) -> Table:
         if len(found) != 1:
             continue
         ((name, classes),) = found.items()
-        fit = names.as_actual if role == "actual" else names.as_predicted
+        fit = names.AS_ROLE[role]
         is_alone = all(fit(other) < names.Fit.VAGUE for other in members if other not in classes)
         if is_alone and (role == "actual" or _are_classes(table, options, classes.values())):
             table = _rewritten(table, one_hot.in_columns(table, name, classes, role == "actual"))
@@ -134,7 +136,10 @@ def _are_classes(table: Table, options: Options, texts: Iterable[str]) -> bool:
 def _of_scored_labels(
     table: Table, name: str, predicted: list[str], scores: list[str]
 ) -> Rewrite | None:
-    """Keep the column's name for the role that it had, so that an option still finds it."""
+    """Split cells of labels with scores into a column of predictions and one of scores.
+
+    The column's name stays with the role that it had, so that an option still finds it.
+    """
     if (found := scored_labels(table, name)) is None:
         return None
     added = [f"{name}.{'score' if found.is_whole else 'confidence'}", "predicted"]

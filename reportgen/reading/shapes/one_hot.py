@@ -10,7 +10,7 @@ from reportgen.errors import InputError, listing
 from reportgen.message import excerpt, message
 from reportgen.reading import spelling
 from reportgen.reading.columns import cells, names
-from reportgen.reading.shapes.rewriting import Rewrite, is_header, multilabel, over_all_rows
+from reportgen.reading.shapes.rewriting import Rewrite, is_header, multilabel_error, over_all_rows
 from reportgen.reading.table import ROW, Table
 
 _START = r"^\s*(?:(?:tensor|array)\()?(?:\[|\([^\]]*$)"
@@ -61,9 +61,7 @@ def in_lists(
 
 def families(columns: Sequence[str], role: str) -> dict[str, dict[str, str]]:
     """Group names such as true_cat and true_dog under `true_*`, each with its class."""
-    fit = {"actual": names.as_actual, "predicted": names.as_predicted, "score": names.as_score}[
-        role
-    ]
+    fit = names.AS_ROLE[role]
     found: dict[str, dict[str, str]] = defaultdict(dict)
     for name in columns:
         marks = list(re.finditer(r"[\s_.:=]+", name))
@@ -145,7 +143,9 @@ def _confirmed(table: Table, name: str, seen: pl.DataFrame, width: int, is_truth
         )
     if len(faulty := seen.filter((pl.col("ones") > 1) | ((pl.col("ones") == 0) & is_truth))):
         ones = faulty["ones"][0]
-        raise multilabel(table, name, faulty[ROW][0], f"{ones} ones" if ones else "only zeros")
+        raise multilabel_error(
+            table, name, faulty[ROW][0], f"{ones} ones" if ones else "only zeros"
+        )
     return True
 
 

@@ -7,7 +7,7 @@ from reportgen.reading.shapes.rewriting import (
     NUMPY_SCALAR,
     QUOTED,
     Rewrite,
-    multilabel,
+    multilabel_error,
     over_all_rows,
     unquoted,
 )
@@ -46,7 +46,7 @@ def _of_lists(table: Table, name: str, is_truth: bool) -> pl.Expr | None:
         return None
     for length, row in over_all_rows(table, [name], {"length": lists.list.len()}).iter_rows():
         if length is not None and (length > 1 or (is_truth and not length)):
-            raise multilabel(table, name, row, f"a list of {length} items")
+            raise multilabel_error(table, name, row, f"a list of {length} items")
     return lists.list.first()
 
 
@@ -59,7 +59,7 @@ def _of_text(table: Table, name: str, is_truth: bool) -> pl.Expr | None:
     found = texts.with_columns(_item=item, _empty=column.str.contains(_EMPTY))
     faulty = found.filter(column.str.contains(_SEVERAL) | (pl.col("_empty") & is_truth))
     if len(faulty):
-        raise multilabel(table, name, faulty[ROW][0], f"{faulty[name][0]!r:.60}")
+        raise multilabel_error(table, name, faulty[ROW][0], f"{faulty[name][0]!r:.60}")
     items = found["_item"]
     is_quoted = items.str.contains("['\"]$").any()
     if is_quoted:

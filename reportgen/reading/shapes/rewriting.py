@@ -22,7 +22,8 @@ NUMPY_SCALAR = r"(?:np\.\w+\()?"
 class Rewrite(Struct, frozen=True):
     """A change to a table. `columns` take the place of `sources`, and `choice` says so.
 
-    They may use the columns `parsed`, since Polars would repeat that work for every use.
+    `parsed` holds steps that they share. Those become columns first, since Polars would repeat
+    an expression wherever it is used.
     """
 
     sources: tuple[str, ...]
@@ -62,7 +63,7 @@ def over_all_rows(
     return table.fetch(nw.from_native(rows.group_by(*keys).agg(pl.col(ROW).min()))).sort(ROW)
 
 
-def multilabel(table: Table, column: str, row: int, found: str) -> InputError:
+def multilabel_error(table: Table, column: str, row: int, found: str) -> InputError:
     return InputError(
         f"The column {column!r} has {found} in {table.place(row)}. If a sample may have any "
         "number of labels, add --task multilabel. Otherwise give one label per sample."

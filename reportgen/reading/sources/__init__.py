@@ -15,7 +15,7 @@ from reportgen.reading.table import Table
 
 
 class Opened(NamedTuple):
-    """An input with its table, since standard input cannot be read again."""
+    """An input that is already open. It keeps its table, as standard input cannot be read twice."""
 
     data: Any
     table: Table

@@ -18,7 +18,7 @@ _BLOCK = 500
 
 
 def alike_records(name: str, text: bytes | msgspec.Raw, options: Options) -> Table | None:
-    """Return None if the text is no list of records, or if they differ too much."""
+    """Return the table, or None if the text is no list of records or their keys vary too much."""
     try:
         keys, records = _decoded(msgspec.json.decode(text, type=list[msgspec.Raw]))
     except NOT_DECODED:
@@ -34,7 +34,7 @@ def alike_records(name: str, text: bytes | msgspec.Raw, options: Options) -> Tab
 
 
 def _decoded(items: list[msgspec.Raw]) -> tuple[Keys, list[Any]]:
-    """Decode block by block. Only one that holds something new is searched for its keys."""
+    """Decode the records in blocks, widening their type whenever a block does not fit it."""
     keys, records = Keys(), []
     decoder = _decoder_of(keys)
     for at in range(0, len(items), _BLOCK):
@@ -45,7 +45,9 @@ def _decoded(items: list[msgspec.Raw]) -> tuple[Keys, list[Any]]:
             objects = {*_object_paths(keys)}
             keys.add(msgspec.json.decode(block, type=list[dict[str, Any]]))
             if keys.width > MOST_FIELDS or objects.difference(_object_paths(keys)):
-                raise ValueError("there are too many keys, or an object is one no longer") from None
+                raise ValueError(
+                    "there are too many keys, or a key holds more than objects"
+                ) from None
             decoder = _decoder_of(keys)
             records += decoder.decode(block)
     return keys, records
@@ -75,5 +77,5 @@ def _struct_of(keys: Keys) -> Any:
 
 
 def _field(key: str) -> str:
-    """Return an attribute's name for any key."""
+    """Return a valid attribute name for a key, whatever characters it has."""
     return f"key_{key.encode().hex()}"

@@ -33,10 +33,7 @@ def with_arrays(
     for role, given in arrays.items():
         added = []
         each = _columns_of(role, given)
-        if (
-            role == "actual"
-            and (labels := label_arrays.of_indicators(each) if len(each) > 1 else None) is not None
-        ):
+        if role == "actual" and (labels := label_arrays.of_indicators(each)) is not None:
             require_same_index({**each, **{r: v for r, v in arrays.items() if r != role}})
             each = {role: labels}
         for name, values in each.items():
@@ -92,8 +89,6 @@ def _beside(table: Table, own: Table) -> Table:
         ours = own.head([name for name in wanted if name in own.columns], count or rows)
         return frame.with_columns(ours.drop(ROW).get_columns())
 
-    columns, original = (
-        (*table.columns, *own.columns),
-        table.original and _beside(table.original, own),
-    )
+    columns = (*table.columns, *own.columns)
+    original = table.original and _beside(table.original, own)
     return replace(table, columns=columns, scan=beside, scan_head=beside, original=original)

@@ -1,4 +1,4 @@
-"""Write as text the Python values that share no type that Polars has."""
+"""Write a column of Python values as text, where no one Polars type holds them all."""
 
 import json
 import math
@@ -30,7 +30,7 @@ def as_text(name: str, values: Sequence[Any]) -> pl.Series:
 
 
 def _encoded(values: list[Any]) -> list[str | None] | None:
-    """Write lists and objects all at once, if they read back the same. Bytes and NaN do not."""
+    """Encode a block in one call, or return None if JSON would change it, as it does NaN."""
     if not _AS_LIST.keys().isdisjoint(map(type, values)):
         values = [_AS_LIST[type(v)](v) if type(v) in _AS_LIST else v for v in values]
     if {list, dict}.isdisjoint(map(type, values)):

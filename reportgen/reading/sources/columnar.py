@@ -99,5 +99,5 @@ def _open_with_pyarrow(file: File) -> Table:
         )
     pyarrow, content = import_module("pyarrow"), file.read()
     read = pyarrow.ipc.open_file if content.startswith(_ARROW_FILE) else pyarrow.ipc.open_stream
-    with refusing(file.name, lambda: None, pyarrow.ArrowException):
+    with refusing(file.name, pyarrow.ArrowException):
         return replace(open_arrow(file.name, read(content).read_all()), columnar=True)

@@ -122,7 +122,8 @@ def _labels_of_bare_matrix(table: Table, size: int, options: Options) -> list[st
 def parsed_cells(table: Table, frame: pl.DataFrame) -> tuple[pl.Series, Bools, Codes]:
     """Parse each distinct text once, as a matrix has few among its many cells.
 
-    Return their numbers, which of them stand for no count, and a grid of each cell's text.
+    Return each text's number, whether it stands for no count, and a grid of each cell's position
+    among the texts.
     """
     with table.refusing():
         every = pl.concat(each.cast(pl.String).rechunk() for each in frame).fill_null("")

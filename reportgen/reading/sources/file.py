@@ -1,4 +1,4 @@
-"""The bytes of an input file, wherever they come from."""
+"""Read the bytes of an input, from a file, a pipe or gzip."""
 
 import gzip
 import hashlib
@@ -34,7 +34,7 @@ class File(Struct, frozen=True):
 
     @classmethod
     def at(cls, path: Path) -> Self:
-        with refusing(str(path), lambda: None, ValueError):
+        with refusing(str(path), ValueError):
             if str(path) == STANDARD_INPUT:
                 return cls("standard input", sys.stdin.buffer.read())
             if not path.exists():
@@ -49,7 +49,7 @@ class File(Struct, frozen=True):
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """Return the bytes, unpacked if they are gzipped."""
-        with refusing(self.name, lambda: None, EOFError, zlib.error), self.stored() as stream:
+        with refusing(self.name, EOFError, zlib.error), self.stored() as stream:
             packed = stream.read(2) == b"\x1f\x8b"
             stream.seek(0)
             yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if packed else stream

@@ -40,7 +40,7 @@ def join_parts(name: str, parts: Sequence[Table], may_differ: bool) -> Table:
 
 
 class _Stack:
-    """Reads the same columns from each part, each in a type that changes no part's values."""
+    """The parts of a folder, with a type for each column that changes no part's values."""
 
     def __init__(self, parts: Sequence[Table]) -> None:
         self._parts = parts

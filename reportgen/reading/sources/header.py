@@ -31,9 +31,7 @@ class Header(Struct, frozen=True):
 
 
 def find_header(rows: Sequence[Row], options: Options) -> Header:
-    """Return the first row that names two roles, or else the first that is as full as those
-    below.
-    """
+    """Find the first row that names two roles, or else the first as full as those below it."""
     used = [(index, row) for index, row in enumerate(rows) if "".join(row).strip()]
     if not used:
         return Header(0, names_roles=False)

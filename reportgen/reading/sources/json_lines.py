@@ -38,7 +38,7 @@ def parse_json(file: File, text: str, first_line: int = 1) -> Any:
 
 def open_lines(file: File, options: Options) -> Table:
     find_fault = partial(_find_fault, file)
-    with refusing(file.name, find_fault, ValueError, RecursionError):
+    with refusing(file.name, ValueError, RecursionError, find_fault=find_fault):
         keys, is_lax = _scan_keys(file)
     paths, choices = keys.columns(options)
     content = _strict_json(file, is_lax)
@@ -67,14 +67,12 @@ def _scan_keys(file: File) -> tuple[Keys, bool]:
     with file.open() as stream:
         size = BLOCK // 16
         while block := stream.read(size) + stream.readline():
-            size, lines = BLOCK, block.removeprefix(BOM_UTF8).splitlines
+            size = BLOCK
+            if pattern and _fit([block], pattern).item():
+                continue
+            new = block.removeprefix(BOM_UTF8).splitlines()
             if pattern:
-                if _fit([block], pattern).item():
-                    continue
-                every = lines()
-                new = [every[at] for at in (~_fit(every, pattern)).arg_true()]
-            else:
-                new = lines()
+                new = [new[at] for at in (~_fit(new, pattern)).arg_true()]
             is_lax = is_lax or b"NaN" in block or b"Infinity" in block
             joined = b"[%b]" % b",".join(line for line in new if line.strip())
             records = json.loads(joined.decode(), parse_constant=lambda _: None)
@@ -117,9 +115,7 @@ def _one_of(keys: Collection[str]) -> str:
 
 
 def _text_schema(paths: Sequence[FieldPath]) -> dict[str, Any]:
-    """Return every value as text, since a key may hold a number in one record and a word in the
-    next.
-    """
+    """Type every value as text, as a key may hold a number in one record and a word in another."""
     inner: dict[str, list[FieldPath]] = {}
     for top, *rest in paths:
         inner.setdefault(top, []).extend([tuple(rest)] if rest else [])
@@ -127,8 +123,9 @@ def _text_schema(paths: Sequence[FieldPath]) -> dict[str, Any]:
 
 
 def _strict_json(file: File, is_lax: bool) -> Path | bytes:
-    """Return the content as Polars needs it: no byte order mark, NaN or bare CR, and a literal
-    path.
+    """Return the content as Polars needs it.
+
+    It takes no byte order mark, NaN or bare CR, and would read some paths as glob patterns.
     """
     with file.open() as stream:
         first = stream.readline()

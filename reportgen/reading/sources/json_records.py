@@ -50,7 +50,7 @@ def _of_alike_records(name: str, content: bytes, options: Options, is_part: bool
         lists = [key for key, text in members.items() if memoryview(text)[0] == ord("[")]
         if len(lists) == 1 and (table := alike_records(name, members.pop(lists[0]), options)):
             for text in members.values():
-                msgspec.json.decode(text)  # So far it was only passed over.
+                msgspec.json.decode(text)  # Raw text is not yet fully checked.
             return _under(lists[0], table)
     return None
 
@@ -88,7 +88,7 @@ def table_of_document(name: str, document: Any, options: Options) -> Table:
 
 
 def _table_of_lists(name: str, lists: Mapping[str, list[Any]], options: Options) -> Table | None:
-    # A column of labels may start with an error object.
+    """Read the one list of records among these lists, or else the lists as columns."""
     holders = [key for key, value in lists.items() if _are_records(key, value)]
     if len(holders) > 1:
         holders = [key for key in holders if _roles_among(lists[key][0]) >= 2] or holders
@@ -127,6 +127,7 @@ def _table_of_objects(
 def _are_records(key: str, values: list[Any]) -> bool:
     if not isinstance(values[0], dict):
         return False
+    # A column of labels may start with an error object.
     return not names.role_of(key) or {*map(type, values)} == {dict}
 
 
@@ -135,6 +136,7 @@ def _roles_among(keys: Iterable[str]) -> int:
 
 
 def _under(key: str, table: Table) -> Table:
+    """Add the sentence that says under which key the table was found."""
     return replace(table, choices=(message("key_read", key=key), *table.choices))
 
 

@@ -30,9 +30,11 @@ def of_sparse(values: Any) -> Any:
 
 def of_indicators(columns: dict[str, Any]) -> pl.Series | None:
     """Return each row's labels, if there are several columns and all hold only 0 and 1."""
+    if len(columns) < 2:
+        return None
     arrays = [np.asarray(each) for each in columns.values()]
     are_bits = (each.dtype.kind in "biuf" and np.isin(each, (0, 1)).all() for each in arrays)
-    if len(arrays) < 2 or not all(are_bits):
+    if not all(are_bits):
         return None
     table = np.column_stack([each == 1 for each in arrays])
     return _lists(table.sum(axis=1), table.nonzero()[1], list(columns))

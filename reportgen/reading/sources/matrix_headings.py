@@ -6,15 +6,10 @@ from collections.abc import Sequence
 from reportgen.copying import replace
 from reportgen.options import Options
 from reportgen.reading.columns import cells, names
-from reportgen.reading.sources.confusion_matrix import (
-    AXIS,
-    MARGIN,
-    label_keys,
-    parsed_cells,
-)
+from reportgen.reading.sources.confusion_matrix import AXIS, MARGIN, label_keys, parsed_cells
 from reportgen.reading.table import ROW, Table
 
-_ROLES = {"actual": "predicted", "predicted": "actual"}
+_OTHER_AXIS = {"actual": "predicted", "predicted": "actual"}
 
 
 def with_stated_matrix(table: Table, options: Options) -> Options:
@@ -41,14 +36,14 @@ def _stated_rows(table: Table) -> str | None:
     if (counts.is_null().to_numpy() & ~is_empty).any() or cells.has_fractions(counts):
         return None
     said = _rows_by_corner(corner, is_index=table.typed, has_title=first_row != 2)
-    if not any(frame.row(0)) and (title := _role(down[0])) and _role(corner) == _ROLES[title]:
+    if not any(frame.row(0)) and (title := _role(down[0])) and _role(corner) == _OTHER_AXIS[title]:
         said, down = title, down[1:]  # As pandas prints it, the corner names the columns.
     down, across = ([at for at in side if not MARGIN.fullmatch(at)] for side in (down, across))
     ours, theirs = label_keys(down), label_keys(across)
     is_matrix = len(ours) == len(down) and (ours <= theirs or theirs <= ours)
     if not (is_matrix and len(ours & theirs) > 1):
         return None
-    stated = {said, _axis_of(down), _ROLES.get(_axis_of(across) or "")} - {None}
+    stated = {said, _axis_of(down), _OTHER_AXIS.get(_axis_of(across) or "")} - {None}
     return stated.pop() if len(stated) == 1 else None
 
 
@@ -61,9 +56,9 @@ def _role(heading: str) -> str | None:
 def _rows_by_corner(corner: str, is_index: bool, has_title: bool) -> str | None:
     for mark in re.finditer(r"[\\/_]", corner):
         left, right = corner[: mark.start()], corner[mark.end() :]
-        if (rows := _role(left)) and _role(right) == _ROLES[rows]:
+        if (rows := _role(left)) and _role(right) == _OTHER_AXIS[rows]:
             if "→" in left or "↓" in right:
-                return _ROLES[rows]
+                return _OTHER_AXIS[rows]
             # A slash is used both ways round, so it counts only in the usual order.
             return rows if mark[0] != "/" or rows == "actual" or "↓" in left else None
     # People also write Predicted in the corner to head the columns. R's caret has a title above.

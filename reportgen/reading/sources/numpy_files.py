@@ -28,7 +28,7 @@ def is_numpy(start: bytes) -> bool:
 
 
 def open_numpy(file: File, options: Options) -> Table:
-    with refusing(file.name, lambda: None, ValueError, MemoryError, *ARCHIVE_ERRORS):
+    with refusing(file.name, ValueError, MemoryError, *ARCHIVE_ERRORS):
         content = io.BytesIO(file.read())
         if file.read(len(_MAGIC)) == _MAGIC:
             return _table_of_array(file.name, _read(repr(file.name), content), options)

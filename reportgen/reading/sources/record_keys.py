@@ -1,4 +1,4 @@
-"""The keys of records, and the columns that they make."""
+"""Collect the keys of records, and name the columns that they make."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,14 +16,15 @@ from reportgen.reading.sources.required_columns import is_needed
 MOST_FIELDS = 1_024
 _DEEPEST = 4
 _RARE = 0.05
-_FEW_KEYS = 8  # For so many, a pass for each key is quicker than a loop over the records.
+_FEW_KEYS = 8  # Up to here, a pass for each key is quicker than a loop over the records.
 
 
 class Keys(Struct):
     """The keys seen so far.
 
     A key in `whole` is one column whatever it holds. One in `objects` has held only objects and
-    nulls, whose own keys are columns. Any other has held only nulls.
+    nulls, whose own keys are columns. Any other has held only nulls. `maps` lists the keys
+    that became `whole` because their objects have too many keys.
     """
 
     depth: int = 0

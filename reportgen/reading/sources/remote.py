@@ -9,10 +9,10 @@ from reportgen.reading.table import Table, refusing
 
 def open_remote(frame: nw.LazyFrame[Any]) -> Table:
     is_spark = frame.implementation.is_spark_like()
-    name = "Spark DataFrame" if is_spark else f"{type(frame.to_native()).__name__}"
+    name = "Spark DataFrame" if is_spark else type(frame.to_native()).__name__
     if frame.implementation.is_duckdb():
         name = "DuckDB relation"
-    with refusing(name, lambda: None, Exception):
+    with refusing(name, Exception):
         if is_spark:
             frame = nw.from_native(_without_vectors(frame.to_native()))
         columns = tuple(frame.collect_schema().names())
@@ -22,10 +22,7 @@ def open_remote(frame: nw.LazyFrame[Any]) -> Table:
 
 
 def _without_vectors(frame: Any) -> Any:
-    """Return Spark ML's vectors as arrays.
-
-    Those of the features can be huge, and are of no use here.
-    """
+    """Turn Spark ML's vectors into arrays, and drop those of features, which can be huge."""
     vectors = [field.name for field in frame.schema if type(field.dataType).__name__ == "VectorUDT"]
     for column in vectors:
         if "features" in column.casefold():

@@ -22,7 +22,7 @@ def open_workbook(file: File, options: Options) -> Table:
     import fastexcel
 
     damaged = f"{file.name!r} is not a readable workbook. If it is a zip archive, unpack it."
-    with refusing(file.name, lambda: damaged, fastexcel.FastExcelError, *ARCHIVE_ERRORS):
+    with refusing(file.name, fastexcel.FastExcelError, *ARCHIVE_ERRORS, find_fault=lambda: damaged):
         sheets = examine_sheets(file.name, file.read())
         book = fastexcel.read_excel(sheets.content)
         sheet = _chosen_sheet(file.name, book, options)

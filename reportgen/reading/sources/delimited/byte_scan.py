@@ -26,7 +26,7 @@ class ByteScan(Struct):
 
     For each record that spans lines, `_first_full` and `_last_full` say whether its first and its
     last line have as many separators as a row. `is_regular`, if it starts true, stays so while
-    every single row has all its fields or holds nothing. `blank_rows` lists those, counting from 0.
+    every single row has all its fields or holds nothing. `blank_rows` numbers the latter from 0.
     """
 
     separator: int
@@ -129,7 +129,7 @@ class ByteScan(Struct):
 
 
 def may_hide_rows(like_rows: int, spanning: int) -> bool:
-    """Tell whether so many records that span lines begin and end like rows that it is no chance."""
+    """Tell whether at least half of the records that span lines begin and end like rows."""
     return 2 * like_rows >= spanning > 0
 
 

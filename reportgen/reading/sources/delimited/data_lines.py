@@ -1,4 +1,4 @@
-"""The lines below the header of a delimited text, and what its columns usually hold."""
+"""Read the lines below a delimited text's header, and learn what its columns usually hold."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator

@@ -42,6 +42,7 @@ class Layout(Struct, frozen=True, dict=True):
         return [row for row in below if len(row) == len(self.top) or not row[0].startswith("#")]
 
     def merit(self) -> tuple[bool, bool, float]:
+        """Grade how well the separator suits."""
         body, width = self.body, len(self.top)
         regular = sum(len(row) == width for row in body) / len(body) if body else 1
         return self.header.names_roles and width > 1, width > 1 and regular > 0.5, regular
@@ -97,7 +98,7 @@ def _given_separator(given: str) -> str:
 def _layout(lines: Sequence[str], separator: str, options: Options) -> Layout:
     """Return the layout under the quoting that suits these lines.
 
-    The whole text has the last word.
+    The quoting of the whole text is settled later, by `best_attempt`.
     """
     readings = quotings(options.quotes) if any('"' in line for line in lines) else [NONE]
     layouts = []

@@ -72,10 +72,7 @@ def too_many_fields(data: DataLines, index: int, count: int) -> str:
 
 
 def best_attempt(data: DataLines, option: str | None) -> ParseAttempt:
-    """Return the reading that leaves the fewest uneven rows.
-
-    A rival that fits as well is asked about.
-    """
+    """Return the reading that leaves the fewest uneven rows. Refuse if a rival fits as well."""
     attempts = list(_attempts(data, option))
     fitting = [attempt for attempt in attempts if not attempt.fault]
     # Where only the last line opens a field, nothing speaks against quoting.
@@ -124,9 +121,7 @@ def _is_like_rows(data: DataLines, record: Record) -> bool:
 
 
 def _first_hiding_rows(data: DataLines, attempt: ParseAttempt) -> int | None:
-    """Return the first record whose lines look like rows, both in their width and in their
-    values.
-    """
+    """Return the first record whose lines look like rows, in their width and in their values."""
     if not may_hide_rows(attempt.like_rows, attempt.spanning):
         return None
     sure = (

@@ -28,7 +28,7 @@ SAVE_AS_PNG = "Save the class codes as grey or palette PNG, or as .npy."
 def readable(name: str) -> AbstractContextManager[None]:
     # Pillow raises SyntaxError for a damaged PNG.
     expected = (ValueError, SyntaxError, IndexError, MemoryError, *ARCHIVE_ERRORS)
-    return refusing(name, lambda: None, *expected)
+    return refusing(name, *expected)
 
 
 def read_mask(path: Path, name: str) -> Mask:
