@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -49,7 +49,8 @@ class Setting:
 def key_of(sample):
     """Identify a matrix, or two models' joint counts. Scores never repeat, and have no key."""
     if isinstance(sample, Matrix | Joint):
-        return tuple(np.asarray(getattr(sample, each.name)).tobytes() for each in fields(sample))
+        names = type(sample).__match_args__
+        return tuple(np.asarray(getattr(sample, name)).tobytes() for name in names)
     return object()
 
 
