@@ -15,12 +15,12 @@ from reportgen.errors import OutputError
 
 # Each process stops before it writes until all have read the card and made their pages.
 CARD_RUN = """
-import sys
+import os, sys
 from reportgen import api
 from reportgen.cli import main
 write_all = api.results.write_all
 def together(*arguments):
-    print("ready", flush=True)
+    os.write(1, os.linesep.encode())  # The command hides what is printed.
     sys.stdin.read()
     write_all(*arguments)
 api.results.write_all = together
