@@ -1,7 +1,7 @@
 """Find which cells are in a metric's numerator, and which totals are in its denominator."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from reportgen.figures.palette import tone_of
@@ -31,6 +31,7 @@ class Highlight(NamedTuple):
     frames: Mapping[frozenset[Cell], str]
 
 
+@lru_cache
 def highlight_of(metric: CountMetric) -> Highlight:
     numerator: frozenset[Cell] = frozenset()
     frames = {}

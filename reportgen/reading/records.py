@@ -15,7 +15,7 @@ from reportgen.message import Message
 from reportgen.provenance import Source
 from reportgen.reading.float_precision import Precision, as_decimals, hundredths, nearest
 from reportgen.reading.table import Table
-from reportgen.stats.arrays import Bools, Floats, Ints
+from reportgen.stats.arrays import Bools, Floats, Ints, counts
 
 Codes = NDArray[np.integer[Any]]
 Selection = Bools | Codes
@@ -57,7 +57,7 @@ class Column(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def counts(self) -> Ints:
         """Count the records that have each value."""
-        return np.bincount(self.codes, minlength=len(self.values))
+        return counts(self.codes, len(self.values))
 
     @cached_property
     def texts(self) -> list[str]:

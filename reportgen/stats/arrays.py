@@ -1,5 +1,7 @@
 """Define the array types and helpers that the statistics share."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -7,7 +9,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 Numbers = Floats | float
-_SEARCHED_AT_ONCE = 1 << 16
+_BLOCK = 1 << 16
 
 
 def sums(group: Ints, amounts: ArrayLike, groups: int) -> Floats:
@@ -15,11 +17,19 @@ def sums(group: Ints, amounts: ArrayLike, groups: int) -> Floats:
     return totals.astype(np.float64, copy=False)
 
 
+def counts(codes: NDArray[np.integer[Any]], groups: int) -> Ints:
+    """Count each code. `np.bincount` alone would copy millions of small codes into large ones."""
+    total, step = np.zeros(groups, np.int64), max(_BLOCK, groups)
+    for start in range(0, len(codes), step):
+        total += np.bincount(codes[start : start + step], minlength=groups)
+    return total
+
+
 def positions(ordered: Floats, values: Floats) -> Ints:
     """Return what `np.searchsorted` does. Searching in order takes half the time."""
     found = np.empty(len(values), np.int64)
-    for start in range(0, len(values), _SEARCHED_AT_ONCE):
-        block = values[start : start + _SEARCHED_AT_ONCE]
+    for start in range(0, len(values), _BLOCK):
+        block = values[start : start + _BLOCK]
         order = block.argsort()
         found[start + order] = np.searchsorted(ordered, block[order])
     return found

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +21,7 @@ from reportgen.stats.settings import Settings
 TwoClassMetric = CountMetric | MatrixMetric
 # Few enough that their regions stay in the processor's cache.
 _ROWS_AT_ONCE = 32
+_READ_SINGLY = 4
 
 
 def evaluate(metric: TwoClassMetric, outcomes: Outcomes[Any]) -> Floats:
@@ -65,6 +65,7 @@ class CountMetricTable:
         self._distinct, self._row_of = np.unique(
             np.column_stack([*counts, *squared_weights]), axis=0, return_inverse=True
         )
+        self._columns: dict[str, _Column] = {}
         self._reasons: dict[tuple[str, bytes], str | None] = {}
         self._estimates: dict[tuple[str, int], Estimate] = {}
 
@@ -75,7 +76,7 @@ class CountMetricTable:
 
     def numbers(self, id: str) -> Floats:
         """Return each row's value and limits, with a value of NaN where it is undefined."""
-        return self._columns[id].numbers[self._row_of.ravel()]
+        return self._column(id).numbers[self._row_of.ravel()]
 
     def estimate(self, id: str, row: int) -> Estimate:
         if (found := self._estimates.get((id, row))) is None:
@@ -83,7 +84,7 @@ class CountMetricTable:
         return found
 
     def _estimate(self, id: str, row: int) -> Estimate:
-        metric, column = self.metrics[id], self._columns[id]
+        metric, column = self.metrics[id], self._column(id)
         value, low, high = column.numbers[row].tolist()
         method = column.methods[column.chosen[row]]
         if not math.isnan(value):
@@ -100,13 +101,19 @@ class CountMetricTable:
             self._reasons[key] = reason_for(metric, Outcomes(*counts))
         return self._reasons[key]
 
-    @cached_property
-    def _columns(self) -> dict[str, "_Column"]:
+    def _column(self, id: str) -> "_Column":
+        if id not in self._columns:
+            # A page reads a few metrics of each class. JSON reads all, and they can share regions.
+            rest = self.metrics.keys() - self._columns if len(self._columns) >= _READ_SINGLY else ()
+            self._columns |= self._estimated({each: self.metrics[each] for each in (id, *rest)})
+        return self._columns[id]
+
+    def _estimated(self, metrics: Mapping[str, TwoClassMetric]) -> dict[str, "_Column"]:
         if not self._settings.needs_limits:
             counts, _ = _halves(self._distinct)
-            return {id: _unbounded(evaluate(each, counts)) for id, each in self.metrics.items()}
+            return {id: _unbounded(evaluate(each, counts)) for id, each in metrics.items()}
         published = PublishedIntervals(*_halves(self._distinct), self._settings)
-        columns = {id: _start_column(metric, published) for id, metric in self.metrics.items()}
+        columns = {id: _start_column(metric, published) for id, metric in metrics.items()}
         pending = {id: column.chosen == 0 for id, column in columns.items()}
         rows = np.flatnonzero(np.any(list(pending.values()), axis=0))
         for start in range(0, len(rows), _ROWS_AT_ONCE):

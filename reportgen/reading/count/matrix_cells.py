@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from reportgen.copying import replace
 from reportgen.reading.records import Codes, Column, Records
-from reportgen.stats.arrays import Floats, Ints
+from reportgen.stats.arrays import Floats, Ints, counts
 from reportgen.stats.matrix import Matrix
 
 _MOST_DENSE_CELLS = 1 << 20
@@ -39,14 +39,17 @@ def sum_cells(records: Records, axes: Sequence[Codes], shape: Sequence[int]) -> 
         places, key = np.unique(np.stack(axes).astype(np.int64), axis=1, return_inverse=True)
         cells = sum_cells(records, [key.ravel()], [places.shape[1]])
         return replace(cells, axes=tuple(places[:, cells.axes[0]]))
-    key = axes[0].astype(np.int64)
+    size = math.prod(shape)
+    key = axes[0].astype(np.int8 if size < 128 else np.int64)
     for axis, length in zip(axes[1:], shape[1:], strict=True):
         key *= length
         key += axis
     keys = None
-    if math.prod(shape) > max(_MOST_DENSE_CELLS, 2 * len(key)):
+    if size > max(_MOST_DENSE_CELLS, 2 * len(key)):
         keys, key = np.unique(key, return_inverse=True)
-    samples = np.bincount(key, records.samples).astype(np.float64)
+        size = len(keys)
+    repeats = records.samples
+    samples = (counts(key, size) if repeats is None else np.bincount(key, repeats)).astype(float)
     filled = np.flatnonzero(samples)
 
     def summed(amounts: Floats | None) -> Floats | None:

@@ -137,10 +137,10 @@ def _encoded(aliases: Aliases) -> list[pl.Expr]:
 def _column(table: Table, name: str, encoded: pl.Series) -> Column:
     positions = encoded.to_physical()
     count = cast(int, positions.max()) + 1
-    values = pl.Series(np.arange(count, dtype=np.uint32)).cat.to(encoded.dtype).cast(pl.String)
+    values = pl.int_range(count, dtype=pl.UInt32, eager=True).cat.to(encoded.dtype).cast(pl.String)
     small = pl.Int8 if code_type(count) is np.int8 else pl.Int32
     is_text = table.typed and table.sample(name).dtype in (pl.String, pl.Categorical, pl.Enum)
-    codes = positions.cast(small).to_numpy()
+    codes = positions.cast(small, wrap_numerical=True).to_numpy()  # They fit, so skip the check.
     return Column(name, values, codes, all_occur=True, saved_as_text=is_text)
 
 
