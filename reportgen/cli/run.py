@@ -105,7 +105,7 @@ def _load_weasyprint() -> None:
 
 
 def _load_renderer(document: str) -> None:
-    import_module("reportgen.api")
+    import_module("reportgen.documents.write")
     from reportgen.documents import render
 
     render.warm_up(document)

@@ -89,7 +89,8 @@ class Outputs(Struct, dict=True):
             with one_at_a_time():  # PDFium is not safe in threads either
                 return pages_as_png(self.content("pdf"))
         if format == "html":
-            page, notes = worker.call("html", _html, self.subject, self.document, self.options)
+            subject = self.subject if self.options.templates else _plain(self.subject)
+            page, notes = worker.call("html", _html, subject, self.document, self.options)
             self.notes += notes
             return page
         if format == "md":
@@ -136,6 +137,14 @@ class Outputs(Struct, dict=True):
         if self.document == "cheatsheet" and isinstance(shown, Evaluation):
             shown = copied(shown.against_rest, Evaluation, requirements=shown.requirements)
         return json.compact(to_record(shown, plain_writer))
+
+
+def _plain(subject: Evaluation | Comparison) -> Evaluation | Comparison:
+    """Drop the API's methods, which our templates never call and a worker would have to load."""
+    if isinstance(subject, Evaluation):
+        return copied(subject, Evaluation)
+    models = {name: _plain(model) for name, model in subject.models.items()}
+    return copied(subject, Comparison, models=models)
 
 
 def _html(

@@ -11,6 +11,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Self, cast
+from zipfile import BadZipFile
 
 from msgspec import Struct
 
@@ -20,6 +21,8 @@ from reportgen.reading.paths import STANDARD_INPUT
 from reportgen.reading.table import refusing
 
 BLOCK = 1 << 20
+# What a damaged zip file raises. Damaged XML inside one raises a SyntaxError.
+ARCHIVE_ERRORS = (BadZipFile, zlib.error, SyntaxError, KeyError, EOFError, RuntimeError)
 NAME_THE_ENCODING = "Name its encoding, as in --encoding cp1252 or --encoding utf-16."
 
 

@@ -12,10 +12,9 @@ from reportgen.errors import InputError
 from reportgen.message import excerpt, message
 from reportgen.options import Options
 from reportgen.reading.columns import names
-from reportgen.reading.sources.file import File
+from reportgen.reading.sources.file import ARCHIVE_ERRORS, File
 from reportgen.reading.sources.memory import table_of_columns
 from reportgen.reading.sources.required_columns import asked_columns, is_needed
-from reportgen.reading.sources.sheet_xml import ARCHIVE_ERRORS
 from reportgen.reading.table import Table, refusing
 
 _MAGIC = b"\x93NUMPY"

@@ -2,19 +2,17 @@
 
 import io
 import re
-import zlib
 from collections.abc import Iterable
 from functools import reduce
 from itertools import pairwise
 from xml.etree import ElementTree as ET
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from msgspec import Struct, field
 
 from reportgen.errors import InputError
 from reportgen.reading.sources.header import HEAD_ROWS
 
-ARCHIVE_ERRORS = (BadZipFile, zlib.error, ET.ParseError, KeyError, EOFError, RuntimeError)
 _BOOK = "xl/workbook.xml"
 # fastexcel takes some 100 bytes for each cell, empty or not, between the first and the last.
 _MOST_EMPTY_CELLS = 4_000_000

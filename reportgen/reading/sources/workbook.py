@@ -10,8 +10,8 @@ from reportgen.message import message
 from reportgen.options import Options
 from reportgen.reading.sources import header
 from reportgen.reading.sources.delimited.reader import filled_rows
-from reportgen.reading.sources.file import File
-from reportgen.reading.sources.sheet_xml import ARCHIVE_ERRORS, examine_sheets
+from reportgen.reading.sources.file import ARCHIVE_ERRORS, File
+from reportgen.reading.sources.sheet_xml import examine_sheets
 from reportgen.reading.table import ROW, Table, refusing, unique_names
 
 if TYPE_CHECKING:

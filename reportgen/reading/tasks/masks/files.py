@@ -13,9 +13,8 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from reportgen.errors import InputError
-from reportgen.reading.sources.file import File
+from reportgen.reading.sources.file import ARCHIVE_ERRORS, File
 from reportgen.reading.sources.numpy_files import read_header
-from reportgen.reading.sources.sheet_xml import ARCHIVE_ERRORS
 from reportgen.reading.table import refusing
 
 Mask = NDArray[Any]
@@ -27,7 +26,7 @@ SAVE_AS_PNG = "Save the class codes as grey or palette PNG, or as .npy."
 
 def readable(name: str) -> AbstractContextManager[None]:
     # Pillow raises SyntaxError for a damaged PNG.
-    expected = (ValueError, SyntaxError, IndexError, MemoryError, *ARCHIVE_ERRORS)
+    expected = (ValueError, IndexError, MemoryError, *ARCHIVE_ERRORS)
     return refusing(name, *expected)
 
 
