@@ -103,7 +103,7 @@ def of_pairs(sample, clustered):
     joint, cells = sample.joint()
     task = task_with(joint.size)
     if not clustered:
-        return differences(joint, task, SETTINGS)
+        return dict(differences(joint, task, SETTINGS))
     return {
         id: paired.differences(joint, cells, task, replace(SETTINGS, only=id))[id]
         for id in METRICS[joint.size]

@@ -189,6 +189,10 @@ def draw_joint(random, running, classes, samples):
     return Joint(classes, *np.unravel_index(cells, (classes,) * 3), count.astype(float))
 
 
+def all_differences(joint, task):
+    return dict(differences(joint, task, SETTINGS))
+
+
 def paired(class_counts):
     for name, samples, shares, accuracy in label_settings(class_counts):
         classes, cells = len(shares), joint_cells(shares, accuracy, 0.8)
@@ -196,7 +200,7 @@ def paired(class_counts):
             measured(Matrix.from_rows(cells.sum(axis=other) * POPULATION)) for other in (2, 1)
         )
         truth = {id: Estimate(new[id].value - old[id].value) for id in new}
-        measure = partial(differences, task=task_with(classes), settings=SETTINGS)
+        measure = partial(all_differences, task=task_with(classes))
         draw = partial(draw_joint, running=cells.cumsum(), classes=classes, samples=samples)
         changes = samples * (1 - np.einsum("abb", cells).sum())
         subset = "10 or more changes" if classes == 2 and changes >= 10 else ""

@@ -73,7 +73,7 @@ class Renderer(Struct, dict=True):
         return self._page("html").html.encode()
 
     @one_at_a_time()
-    def pdf(self, attached: bytes) -> bytes:
+    def pdf(self, attached: Callable[[], bytes]) -> bytes:
         page = self._page("pdf")
         self._check_glyphs(filter(needs_shaping, _texts(page.drawings.values())))
         try:
@@ -97,10 +97,12 @@ class Renderer(Struct, dict=True):
         if format == "png":
             return small_png(as_png(drawing.on_paper(), _PRINT_DPI))
         title = printable(self.options.title or name)
-        return self._print(figure_page(drawing.on_paper(), title), None)
+        return self._print(figure_page(drawing.on_paper(), title), lambda: None)
 
-    def _print(self, page: RenderedPage, attached: bytes | None) -> bytes:
-        return worker.call("pdf", pdf.as_pdf, page.html, page.resources, attached, self._names)
+    def _print(self, page: RenderedPage, attached: Callable[[], bytes | None]) -> bytes:
+        return worker.call(
+            "pdf", pdf.as_pdf, page.html, page.resources, self._names, meanwhile=attached
+        )
 
     @one_at_a_time()
     def markdown(self) -> bytes:

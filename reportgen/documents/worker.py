@@ -12,6 +12,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from reportgen.errors import OutputError
@@ -23,13 +24,23 @@ T = TypeVar("T")
 _WORKER: ContextVar[tuple[str, "Connection"] | None] = ContextVar("worker", default=None)
 
 
-def call(step: str, function: Callable[..., T], *arguments: Any) -> T:
-    """Call a function in the worker for this step, or here if there is none."""
+def call(
+    step: str,
+    function: Callable[..., T],
+    *arguments: Any,
+    meanwhile: Callable[[], object] | None = None,
+) -> T:
+    """Call a function in the worker for this step, or here if there is none.
+
+    `meanwhile` runs here as the worker works. The function's last argument then returns its value.
+    """
     worker = _WORKER.get()
     if worker is None or worker[0] != step:
-        return function(*arguments)
+        return function(*arguments, meanwhile) if meanwhile else function(*arguments)
     try:
-        worker[1].send((function, arguments))
+        worker[1].send((function, arguments, bool(meanwhile)))
+        if meanwhile:
+            worker[1].send(meanwhile())
         answer: T | Exception = worker[1].recv()
     except (EOFError, OSError):
         raise OutputError("Writing the document was stopped, perhaps for want of memory.") from None
@@ -72,11 +83,14 @@ def _serve(prepare: Callable[[], object], pipe: "Connection", parents_end: "Conn
         prepare()
     with suppress(EOFError, OSError):
         while True:
-            function, arguments = pipe.recv()
+            function, arguments, has_more = pipe.recv()
+            more = cache(pipe.recv)
             try:
-                answer = function(*arguments)
+                answer = function(*arguments, more) if has_more else function(*arguments)
             except Exception as error:
                 answer = error
+            if has_more:
+                more()  # The first process reads no answer until it has sent this.
             pipe.send(answer)
     _stop()
 

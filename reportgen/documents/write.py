@@ -81,7 +81,7 @@ class Outputs(Struct, dict=True):
             ):
                 return self._pages.figure(name, format)
         if format == "pdf":
-            return self._pages.pdf(attached=self._json)
+            return self._pages.pdf(attached=lambda: self._json)
         if format == "png" and self.document == "cheatsheet":
             from reportgen.documents.backends.raster import pages_as_png
             from reportgen.documents.render import one_at_a_time

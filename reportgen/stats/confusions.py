@@ -28,10 +28,8 @@ def mix_ups(matrix: Matrix, most: int) -> list[MixUp]:
     if 0 < most < len(wrong):  # Only these need sorting.
         wrong = wrong[matrix.count[wrong] >= np.partition(matrix.count[wrong], -most)[-most]]
     largest = wrong[np.argsort(-matrix.count[wrong], kind="stable")[:most]]
-    return [
-        MixUp(int(matrix.actual[cell]), int(matrix.predicted[cell]), float(matrix.count[cell]))
-        for cell in largest
-    ]
+    cells = (each[largest].tolist() for each in (matrix.actual, matrix.predicted, matrix.count))
+    return list(map(MixUp, *cells))
 
 
 def weakest_classes(matrix: Matrix) -> list[int]:

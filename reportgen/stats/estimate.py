@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import SupportsFloat
 
 from reportgen.stats.intervals.methods import IntervalMethod
@@ -37,18 +36,22 @@ class OnDemand(Estimates):
     """This estimates a metric when it is read, since each needs a pass of its own."""
 
     def __init__(self, ids: Iterable[str], estimate: Callable[[str], Estimate]) -> None:
-        self._ids, self._estimate = dict.fromkeys(ids), cache(estimate)
+        # A function gives way to its result, so that what it holds is freed after the last.
+        self._found: dict[str, Estimate | Callable[[str], Estimate]] = dict.fromkeys(ids, estimate)
 
     def __getitem__(self, id: str) -> Estimate:
-        if id not in self._ids:
-            raise KeyError(id)
-        return self._estimate(id)
+        if callable(found := self._found[id]):
+            found = self._found[id] = found(id)
+        return found
+
+    def __contains__(self, id: object) -> bool:
+        return id in self._found
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._ids)
+        return iter(self._found)
 
     def __len__(self) -> int:
-        return len(self._ids)
+        return len(self._found)
 
 
 def clamped(value: SupportsFloat, within: tuple[float, float]) -> float:

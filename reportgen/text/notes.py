@@ -1,6 +1,8 @@
 """The sentences of notes on the results."""
 
 THRESHOLD_RULES = {"youden": "Youden's J", "f1": "F1"}
+# The threshold at which nothing is called positive.
+ABOVE_ALL = "above all"
 THRESHOLD_PURPOSES = {
     "in_use": "in use",
     "even_odds": "even odds",

@@ -156,3 +156,20 @@ def test_stored_results_give_the_same_table(cli, folder):
     cli("report", "r.json", "--only", "metrics", "-o", "b.csv")
     assert (folder / "b.csv").read_text().startswith("metric,value,low,high\n")
     assert (folder / "a.csv").read_text() == (folder / "b.csv").read_text()
+
+
+def test_a_threshold_above_every_score_is_named_in_latex():
+    scores = [0.9, 0.8, 0.3, 0.2]
+    result = reportgen.evaluate([0, 1, 0, 1], scores, threshold=0.5, cost_fp=100, cost_fn=1)
+    assert b"above all &" in result.render("tex", only="thresholds")
+
+
+def test_a_comparison_cites_the_methods_of_the_differences_that_it_shows():
+    actual = [1] * 40 + [0] * 40
+    weak = [(7 * at % 11 + 3 * label) / 14 for at, label in enumerate(actual)]
+    fair = [(7 * at % 11 + 6 * label) / 17 for at, label in enumerate(actual)]
+    scores = {"old": weak, "a": fair, "b": fair, "c": weak}
+    result = reportgen.compare(actual=actual, score=scores, threshold=0.5)
+    methods = [each.differences["roc_auc"].method for each in result.comparisons.values()]
+    assert methods == ["paired_delong", "paired_delong", "paired_adjusted"]
+    assert b"Paired DeLong interval" in result.render()

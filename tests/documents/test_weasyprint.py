@@ -18,7 +18,7 @@ FONT = {"reportgen:font": ("font/ttf", REGULAR_FONT.read_bytes())}
 
 
 def test_both_standards_are_declared_in_one_rdf_element():
-    pdf = PdfReader(io.BytesIO(as_pdf(PAGE % "words", FONT, b"{}", [])))
+    pdf = PdfReader(io.BytesIO(as_pdf(PAGE % "words", FONT, [], lambda: b"{}")))
     xmp = ElementTree.fromstring(pdf.root_object["/Metadata"].get_data())
     (rdf,) = xmp.findall("{*}RDF")
     assert rdf.findtext(".//{http://www.aiim.org/pdfua/ns/id/}part") == "1"
@@ -27,7 +27,7 @@ def test_both_standards_are_declared_in_one_rdf_element():
 
 def test_a_character_that_no_font_has_is_reported():
     with pytest.raises(OutputError, match="10FFF0"):
-        as_pdf(PAGE % "\U0010fff0", FONT, b"{}", [])
+        as_pdf(PAGE % "\U0010fff0", FONT, [], lambda: b"{}")
 
 
 def test_temporary_fonts_are_removed_without_garbage_collection(tmp_path, monkeypatch):

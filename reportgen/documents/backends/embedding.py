@@ -86,7 +86,7 @@ class Figures(Struct):
 
 def _compact(drawing: Drawing, outlined: Outlined, attributes: Markup) -> Markup:
     """Return SVG that states shared attributes once, and has no stylesheet to leak."""
-    marks = as_svg(drawing, outlined).partition("</defs>")[2]
+    marks = _RECTANGLE.sub(_short_rectangle, as_svg(drawing, outlined)).partition("</defs>")[2]
     family = f" font-family: '{FAMILY}';"
     tidy = _TAG.sub(lambda tag: " ".join(tag[0].replace(family, "").split()), marks)
     width, height = round(drawing.width, 2), round(drawing.height, 2)

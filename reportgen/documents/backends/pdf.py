@@ -2,7 +2,7 @@
 
 import contextlib
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
@@ -47,7 +47,7 @@ _PDF_UA_IDENTIFIER = b"""<rdf:Description rdf:about=""
 </rdf:Description>"""
 _OPTIONS = {"pdf_variant": "pdf/a-3a"}
 # On attached results, WeasyPrint's level 9 takes many times as long for a slightly smaller file.
-_ZLIB_LEVEL = 3
+_ZLIB_LEVEL = 1
 # It has a font of its own, because WeasyPrint crashes on a machine that has none.
 _WARM_UP = """<html lang="en"><title>-</title><style>
 @font-face { font-family: own; src: url(reportgen:font) } * { font-family: own }
@@ -97,9 +97,24 @@ def laid_out(html: str, resources: Resources) -> Iterator[Any]:
         fonts.__del__()
 
 
-def as_pdf(html: str, resources: Resources, results: bytes | None, names: Iterable[str]) -> bytes:
-    """Return the PDF with any `results` attached. `names` let an error say which lacks a font."""
-    attachment = results and _weasyprint().Attachment(
+def as_pdf(
+    html: str, resources: Resources, names: Iterable[str], results: Callable[[], bytes | None]
+) -> bytes:
+    """Return the PDF with any `results` attached. `names` let an error say which lacks a font.
+
+    The results are asked for only after the layout, so that another process can encode them.
+    """
+    with laid_out(html, resources) as document:
+        check_page_one(document.pages)
+        attached = [_attachment(json)] if (json := results()) else []
+        content: bytes = document.write_pdf(attachments=attached, finisher=_finish, **_OPTIONS)
+    if missing := {chr(code) for font in document.fonts.values() for code in font.missing}:
+        raise OutputError(missing_font(missing, names))
+    return content
+
+
+def _attachment(results: bytes) -> Any:
+    return _weasyprint().Attachment(
         string=results,
         name="results.json",
         description="The results in this document",
@@ -107,18 +122,12 @@ def as_pdf(html: str, resources: Resources, results: bytes | None, names: Iterab
         modified=_NO_DATE,
         relationship="Data",
     )
-    with laid_out(html, resources) as document:
-        check_page_one(document.pages)
-        attached = [attachment] if attachment else []
-        content: bytes = document.write_pdf(attachments=attached, finisher=_finish, **_OPTIONS)
-    if missing := {chr(code) for font in document.fonts.values() for code in font.missing}:
-        raise OutputError(missing_font(missing, names))
-    return content
 
 
 def warm_up() -> None:
     """Load WeasyPrint and what it loads on its first page."""
-    as_pdf(_WARM_UP, {"reportgen:font": ("font/ttf", REGULAR_FONT.read_bytes())}, b"{}", [])
+    font = {"reportgen:font": ("font/ttf", REGULAR_FONT.read_bytes())}
+    as_pdf(_WARM_UP, font, [], lambda: b"{}")
 
 
 def _finish(_document: Any, pdf: Any) -> None:

@@ -13,7 +13,7 @@ from reportgen.stats.estimate import Estimate
 from reportgen.text import numbers
 from reportgen.text.headline import headline_ids
 from reportgen.text.labels import printable
-from reportgen.text.notes import THRESHOLD_PURPOSES
+from reportgen.text.notes import ABOVE_ALL, THRESHOLD_PURPOSES
 
 _METRIC_COLUMNS = 3
 _GRID_CLASSES = 12
@@ -149,6 +149,8 @@ def _heading(key: str) -> str:
 
 
 def _plain(key: str, value: Any) -> str:
+    if (key, value) == ("threshold", None):
+        return ABOVE_ALL
     if value is None or isinstance(value, str):
         return printable(value or "")
     return _WRITERS.get(key, numbers.amount)(value)

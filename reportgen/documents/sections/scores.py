@@ -18,7 +18,7 @@ from reportgen.stats.metrics.catalogue import CATALOGUE
 from reportgen.stats.metrics.of_scores import SCORE_METRICS
 from reportgen.text import numbers
 from reportgen.text.labels import abridged
-from reportgen.text.notes import THRESHOLD_PURPOSES
+from reportgen.text.notes import ABOVE_ALL, THRESHOLD_PURPOSES
 
 _TALL, _HALF = (HALF_WIDTH, 165), (HALF_WIDTH, 150)
 # A printed report of two classes has its ROC curve beside the matrix, then rows of three and two.
@@ -181,7 +181,7 @@ def _threshold_view(row: ThresholdRow) -> ThresholdView:
         name: Estimate(row.rates.get(name)) for name in _THRESHOLD_METRICS
     }
     return ThresholdView(
-        "above all" if row.threshold is None else numbers.score(row.threshold),
+        ABOVE_ALL if row.threshold is None else numbers.score(row.threshold),
         [THRESHOLD_PURPOSES.get(purpose, purpose) for purpose in row.purposes],
         list(map(numbers.writer(row.outcomes, 8), row.outcomes)),
         [MetricView(CATALOGUE[name], estimates[name]) for name in _THRESHOLD_METRICS],

@@ -1,8 +1,9 @@
 """Say what was read and how, and which method gave each interval."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
+from reportgen.documents.parts.contrast import ComparisonSection
 from reportgen.documents.section import R, Section, main_model
 from reportgen.documents.sections.classes import Classes
 from reportgen.evaluation.model import Comparison, Evaluation
@@ -40,12 +41,12 @@ class ModelSource(SourceSection[Evaluation]):
     def methods(self) -> list[tuple[str, str]]:
         of_class = next(iter(self.result.classes.values())).metrics
         per_class = {each.id: of_class[each.id] for each in Classes(self.result, self.page).metrics}
-        return _methods(self.result, per_class | dict(self.result.metrics))
+        return _methods(self.result, [per_class | dict(self.result.metrics)])
 
     @property
     def paired_methods(self) -> list[tuple[str, str]]:
         baseline = self.result.baseline
-        return _methods(self.result, baseline.differences) if baseline else []
+        return _methods(self.result, [baseline.differences]) if baseline else []
 
 
 class ComparisonSource(SourceSection[Comparison]):
@@ -61,14 +62,13 @@ class ComparisonSource(SourceSection[Comparison]):
     @property
     def methods(self) -> list[tuple[str, str]]:
         models = self.result.models
-        own = {name: each for model in models.values() for name, each in model.metrics.items()}
-        return _methods(models[self.result.baseline], own)
+        return _methods(models[self.result.baseline], (each.metrics for each in models.values()))
 
     @property
     def paired_methods(self) -> list[tuple[str, str]]:
-        contrasts = self.result.comparisons.values()
-        paired = {name: each for one in contrasts for name, each in one.differences.items()}
-        return _methods(self.result.models[self.result.baseline], paired)
+        detailed = ComparisonSection(self.result, self.page).detailed
+        shown = (self.result.comparisons[name].differences for name in detailed)
+        return _methods(self.result.models[self.result.baseline], shown)
 
 
 def _files(result: Evaluation) -> list[Source]:
@@ -79,13 +79,16 @@ def _cited(method: IntervalMethod) -> str:
     return f"{method.name[0].upper()}{method.name[1:]}; {method.citation}"
 
 
-def _methods(evaluation: Evaluation, estimates: Mapping[str, Estimate]) -> list[tuple[str, str]]:
+def _methods(
+    evaluation: Evaluation, of_each_model: Iterable[Mapping[str, Estimate]]
+) -> list[tuple[str, str]]:
     """Return the metrics that each interval method served, and the method with its source."""
     served = defaultdict(list)
-    for metric_id, estimate in estimates.items():
-        if estimate.method:
-            method = METHODS.get(estimate.method)
-            cited = _cited(method) if method else printable(estimate.method)
+    uses = ((id, each.method) for estimates in of_each_model for id, each in estimates.items())
+    for metric_id, method_id in dict.fromkeys(uses):
+        if method_id:
+            method = METHODS.get(method_id)
+            cited = _cited(method) if method else printable(method_id)
             served[cited].append(evaluation.metric(metric_id).name)
     rows = {method: ", ".join(names) for method, names in served.items()}
     # The longest list goes last, as "all other metrics".

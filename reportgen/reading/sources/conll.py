@@ -24,9 +24,10 @@ def open_conll(file: File, options: Options) -> Table | None:
     start = file.read(_HEAD_BYTES)
     head = start.decode("utf-8-sig", "replace").splitlines()
     head = head[:-1] if len(start) == _HEAD_BYTES else head
-    lines = [line for line in head if line.strip() and not line.startswith(("#", *_BOUNDARIES))]
-    if not lines or not _ends_in_tag(lines[0]):
+    tokens = (line for line in head if line.strip() and not line.startswith(("#", *_BOUNDARIES)))
+    if not ((first := next(tokens, "")) and _ends_in_tag(first)):
         return None
+    lines = [first, *tokens]
     separator = "\t" if all(map(_is_split_by_tabs, lines)) else None
     rows = [[field.strip() for field in line.rstrip().split(separator)] for line in lines]
     has_blanks = any(not line.strip() for line in head[:-1])

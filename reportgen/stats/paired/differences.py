@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from reportgen.stats.arrays import Bools
 from reportgen.stats.count_estimates import TwoClassMetric
-from reportgen.stats.estimate import Estimate
+from reportgen.stats.estimate import Estimate, Estimates, OnDemand
 from reportgen.stats.intervals.proportion import BinomialCounts
 from reportgen.stats.metrics.catalogue import matrix_metrics_for, two_class_metrics_for
 from reportgen.stats.metrics.formula import CELLS, as_proportion, cells_in, ignores_predictions
@@ -41,8 +41,8 @@ def _fixed_and_broken(joint: Joint) -> tuple[Bools, Bools]:
     return after & ~before, before & ~after
 
 
-def differences(joint: Joint, task: Task, settings: Settings) -> dict[str, Estimate]:
-    """Estimate model minus baseline for each metric of `measure_matrix`."""
+def differences(joint: Joint, task: Task, settings: Settings) -> Estimates:
+    """Estimate model minus baseline for each metric of `measure_matrix`, when it is first read."""
     if task is Task.BINARY:
         return _differences(two_class_metrics_for(settings), TwoClassPair, joint, settings)
     return _differences(matrix_metrics_for(settings), ManyClassPair, joint, settings)
@@ -53,12 +53,14 @@ def _differences(
     pair_of: Callable[[Joint, Settings], Pair[M]],
     joint: Joint,
     settings: Settings,
-) -> dict[str, Estimate]:
+) -> Estimates:
     if not joint.count.any():
         return {metric.id: Estimate(None, reason="no samples") for metric in metrics}
     pair = pair_of(joint, settings)
+    by_id = {metric.id: metric for metric in metrics}
 
-    def difference(metric: M) -> Estimate:
+    def difference(id: str) -> Estimate:
+        metric = by_id[id]
         before, after = pair.values(metric)
         old, new = before.value, after.value
         if old is None:
@@ -72,7 +74,7 @@ def _differences(
             return pair.interval(metric, old, new)
         return share_difference(joint.count, joint.squared_weights, discordant, settings)
 
-    return {metric.id: difference(metric) for metric in metrics}
+    return OnDemand(by_id, difference)
 
 
 def _same_for_both(metric: TwoClassMetric) -> bool:
