@@ -21,7 +21,7 @@ from reportgen.stats.settings import Settings
 TwoClassMetric = CountMetric | MatrixMetric
 # Few enough that their regions stay in the processor's cache.
 _ROWS_AT_ONCE = 32
-_READ_SINGLY = 4
+_READ_SINGLY = 8
 
 
 def evaluate(metric: TwoClassMetric, outcomes: Outcomes[Any]) -> Floats:

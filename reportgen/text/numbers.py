@@ -132,7 +132,7 @@ def estimated(metric: Metric, estimate: Estimate) -> tuple[str, str]:
     if estimate.is_infinite:
         return "∞", f"{value(metric, estimate.low)} – ∞"
     for finer in range(3):
-        low, high = (value(metric, end, finer) for end in (estimate.low, estimate.high))
+        low, high = value(metric, estimate.low, finer), value(metric, estimate.high, finer)
         if low != high:
             break
     return value(metric, estimate.value, finer), f"{low} – {high}"
