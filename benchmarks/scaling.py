@@ -46,6 +46,7 @@ class Job:
 DIMENSIONS: dict[str, tuple[int, Callable[[int], Job]]] = {
     "rows": (100_000, lambda size: Job(Shape(size))),
     "classes": (100, lambda size: Job(Shape(50_000, classes=size))),
+    "many-classes": (2_000, lambda size: Job(Shape(200_000, classes=size))),
     "slices": (10, lambda size: Job(Shape(100_000, slices=size))),
     "models": (2, lambda size: Job(Shape(10_000), models=size)),
     "label-length": (20, lambda size: Job(Shape(10_000, classes=10, label_length=size))),
