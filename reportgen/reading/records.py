@@ -21,7 +21,7 @@ Codes = NDArray[np.integer[Any]]
 Selection = Bools | Codes
 A = TypeVar("A", bound=NDArray[Any])
 # Python looks through this many in less time than Polars takes to start a query.
-_FEW_VALUES = 500
+FEW_VALUES = 500
 
 
 class ReadingLog(Struct):
@@ -72,7 +72,7 @@ class Column(Struct, frozen=True, eq=False, dict=True):
         return bool(self._flags([text]).any())
 
     def _flags(self, texts: list[str]) -> Bools:
-        if len(self.values) > _FEW_VALUES:
+        if len(self.values) > FEW_VALUES:
             return self.values.is_in(texts).to_numpy()
         wanted = set(texts)
         return np.array([value in wanted for value in self.values.to_list()], np.bool_)

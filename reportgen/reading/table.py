@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import narwhals as nw
 import polars as pl
@@ -128,15 +128,16 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         frame = self.every_row(columns)
         return frame.filter(self.wanted()) if self.where else frame
 
-    def fetch(self, frame: nw.LazyFrame[Any]) -> pl.DataFrame:
+    def fetch(self, frame: nw.LazyFrame[Any] | pl.LazyFrame) -> pl.DataFrame:
         """Run a query on this table."""
         with self.refusing():
-            if frame.implementation.is_duckdb():
+            if isinstance(frame, nw.LazyFrame) and frame.implementation.is_duckdb():
                 # Narwhals would go through pyarrow, which DuckDB does not bring along.
                 return pl.DataFrame(frame.to_native())
-            done = frame.collect("polars") if self.remote else frame.collect(engine="streaming")
-        native: pl.DataFrame = done.to_native()
-        return native
+            if isinstance(frame, nw.LazyFrame) and self.remote:
+                return cast(pl.DataFrame, frame.collect("polars").to_native())
+            local: pl.LazyFrame = frame.to_native() if isinstance(frame, nw.LazyFrame) else frame
+            return local.collect(engine="streaming")
 
     def head(self, columns: Sequence[str], count: int) -> pl.DataFrame:
         with self.refusing():
@@ -155,6 +156,16 @@ class Table(Struct, frozen=True, eq=False, dict=True):
             size = _REMOTE_SAMPLE_ROWS if self.remote else _SAMPLE_ROWS
             self._sampled.update(self.head(self._sampled_with(column), size).rechunk().to_dict())
         return self._sampled[column]
+
+    @cached_property
+    def _sampled_texts(self) -> dict[str, list[str | None]]:
+        return {}
+
+    def sample_texts(self, column: str) -> list[str | None]:
+        """Return a sample that has a text form. Python counts so few faster than Polars does."""
+        if column not in self._sampled_texts:
+            self._sampled_texts[column] = self.sample(column).cast(pl.String).to_list()
+        return self._sampled_texts[column]
 
     def _sampled_with(self, column: str) -> Sequence[str]:
         if (self.columnar or self.remote) and len(self._sampled) < _SAMPLED_SINGLY:

@@ -48,14 +48,15 @@ def measure_slices(
     shares = {each.id: each for each in metrics if isinstance(each, MatrixMetric) and each.share}
     others = [metric for metric in metrics if metric.id not in shares]
     rows = CountMetricTable(others, *positive_outcomes(matrices), settings).rows()
-    return [
-        {
-            id: _share(shares[id], matrix.scored, settings) if id in shares else row[id]
+
+    def measure(matrix: Matrix, row: Mapping[str, Estimate]) -> dict[str, Estimate]:
+        accuracy = _right_and_wrong(matrix)
+        return {
+            id: _share(shares[id], matrix, accuracy, settings) if id in shares else row[id]
             for id in (metric.id for metric in metrics)
-        }
-        | {"balanced_accuracy": over_actual_classes(row)}
-        for matrix, row in zip(matrices, rows, strict=True)
-    ]
+        } | {"balanced_accuracy": over_actual_classes(row)}
+
+    return [measure(matrix.scored, row) for matrix, row in zip(matrices, rows, strict=True)]
 
 
 def over_actual_classes(row: Mapping[str, Estimate]) -> Estimate:
@@ -110,10 +111,11 @@ def _many_classes(matrix: Matrix, settings: Settings) -> dict[str, Estimate]:
     margins = Margins.of(matrix)
     cells = matrix.actual, matrix.predicted
     leave_out = cache(lambda: Jackknife(matrix.size, *cells, matrix.count, matrix.squared_weights))
+    accuracy = _right_and_wrong(matrix)
 
     def measure(metric: MatrixMetric) -> Estimate:
         if metric.share:
-            return _share(metric, matrix, settings)
+            return _share(metric, matrix, accuracy, settings)
         plain = plain_value(metric, margins)
         if plain.value is None:
             return plain
@@ -133,9 +135,14 @@ def _many_classes(matrix: Matrix, settings: Settings) -> dict[str, Estimate]:
     )
 
 
-def _share(metric: MatrixMetric, matrix: Matrix, settings: Settings) -> Estimate:
+def _right_and_wrong(matrix: Matrix) -> BinomialCounts:
     right = matrix.actual == matrix.predicted
-    accuracy = BinomialCounts.where(right, ~right, matrix.count, matrix.squared_weights)
+    return BinomialCounts.where(right, ~right, matrix.count, matrix.squared_weights)
+
+
+def _share(
+    metric: MatrixMetric, matrix: Matrix, accuracy: BinomialCounts, settings: Settings
+) -> Estimate:
     if metric.share != "largest class" or not matrix.total:
         return proportion(accuracy.opposite if metric.share == "wrong" else accuracy, settings)
     margins = Margins.of(matrix)

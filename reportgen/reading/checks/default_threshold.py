@@ -2,7 +2,6 @@
 
 import math
 
-import narwhals as nw
 import numpy as np
 import polars as pl
 
@@ -51,7 +50,7 @@ def refuse_default_cut(records: Records, options: Options) -> None:
 
     for name in [name for name, each in samples.items() if may_be_cut(each)][:_MOST_CANDIDATES]:
         rows = table.rows([name, *sources]).to_native().select(side=pl.col(name), score=score)
-        sides = table.fetch(nw.from_native(_sides(rows)))
+        sides = table.fetch(_sides(rows))
         # Any feature may split a few distinct scores by luck.
         if not _is_cut(sides) or log_interleavings(*sides["distinct"]) < _BY_LUCK:
             continue

@@ -43,6 +43,8 @@ class ColumnPool(Struct):
 
     def has_fractions(self, name: str) -> bool:
         """Tell whether a column holds fractions, other than a few ties coded 0.5."""
+        if self.table.sample(name).dtype.is_integer():
+            return False
         numbers = cells.numbers_in(self.table.sample(name))
         if numbers is None or not cells.has_fractions(numbers):
             return False

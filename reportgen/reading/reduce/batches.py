@@ -48,5 +48,5 @@ def grouped_rows(
 def _may_have_many_groups(table: Table, columns: Sequence[str]) -> bool:
     if table.sample_is_whole:
         return False
-    samples = [table.sample(name).cast(pl.String).to_list() for name in columns]
+    samples = list(map(table.sample_texts, columns))
     return len(set(zip(*samples, strict=True))) > len(samples[0]) / 2

@@ -39,7 +39,7 @@ def _exceeds(table: Table, column: str, most: int) -> bool:
     sample = table.sample(column)
     if table.sample_is_whole or not cells.has_text_form(sample):
         return False
-    if len(cells.distinct_texts(sample)) < 0.8 * len(sample):
+    if len(set(table.sample_texts(column))) < 0.8 * len(sample):
         return False
     first = table.rows([column]).head(_PROBED_ROWS).select(nw.col(column).n_unique())
     # Spellings that are yet to be merged may double the count.

@@ -1,6 +1,5 @@
 """Parse the columns of scores, counts and weights, in the notation of their first rows."""
 
-import narwhals as nw
 import polars as pl
 
 from reportgen.errors import InputError
@@ -61,10 +60,10 @@ class NumberColumns:
         if table.sample_is_whole:
             notation = Notation.of(table.sample(name).cast(pl.String))
         else:
-            seen = table.fetch(nw.from_native(rows.select(signs(text))))
+            seen = table.fetch(rows.select(signs(text)))
             notation = Notation.shown_by(seen.row(0, named=True))
         if notation.doubt and alias != "count":
             found = rows.filter(text.str.contains(notation.doubt.lstrip("-"), literal=True))
-            row = table.fetch(nw.from_native(found.select(pl.col(ROW).min()))).item()
+            row = table.fetch(found.select(pl.col(ROW).min())).item()
             raise InputError(notation.question(name, table.place(row)))
         return notation

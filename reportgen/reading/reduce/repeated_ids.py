@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import narwhals as nw
 import polars as pl
 
 from reportgen.reading.table import Table
@@ -37,7 +36,7 @@ class RepeatedIds:
             return False
         if marks is None or name in self._rising:
             hashes = self._table.rows([name]).to_native().select(_hash(name))
-            marks = self._table.fetch(nw.from_native(hashes)).to_series()
+            marks = self._table.fetch(hashes).to_series()
         elif "_wanted" in frame.columns:
             marks = marks.filter(frame["_wanted"])
         ordered = marks.drop_nulls().to_numpy(writable=True)

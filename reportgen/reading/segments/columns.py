@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import narwhals as nw
 import numpy as np
 import polars as pl
 
@@ -72,7 +71,7 @@ def read(table: Table, columns: Sequence[str], rows: Any) -> Iterator[pl.Series]
     for start in range(0, len(columns), step):
         some = columns[start : start + step]
         parsed = (_parsed(table.sample(name), pl.col(name)).alias(name) for name in some)
-        frame = table.fetch(nw.from_native(table.rows(some).to_native().select(ROW, *parsed)))
+        frame = table.fetch(table.rows(some).to_native().select(ROW, *parsed))
         numbers = frame[ROW].to_numpy()
         at = None if np.array_equal(numbers, rows) else np.searchsorted(numbers, rows)
         for name in some:

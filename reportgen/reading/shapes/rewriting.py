@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-import narwhals as nw
 import polars as pl
 from msgspec import Struct
 
@@ -60,7 +59,7 @@ def over_all_rows(
 ) -> pl.DataFrame:
     """Return each combination of the keys once, in the order of its first ROW."""
     rows = table.rows(sources).to_native().with_columns(**parsed).select(ROW, **keys)
-    return table.fetch(nw.from_native(rows.group_by(*keys).agg(pl.col(ROW).min()))).sort(ROW)
+    return table.fetch(rows.group_by(*keys).agg(pl.col(ROW).min())).sort(ROW)
 
 
 def multilabel_error(table: Table, column: str, row: int, found: str) -> InputError:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import narwhals as nw
 import numpy as np
 import polars as pl
 from msgspec import Struct
@@ -111,7 +110,7 @@ def _fetched(part: Part, options: Options, keys: Sequence[str]) -> tuple[Records
     with table.refusing():
         rows = table.every_row([*part.columns, *carried]).to_native()
         query = rows.select(ROW, *wanted, *(pl.col(n).alias(at) for n, at in aliases.items()))
-    frame = table.fetch(nw.from_native(query))
+    frame = table.fetch(query)
     held = frame.select(ROW, *(pl.col(at).alias(name) for name, at in aliases.items())).lazy()
     rest = replace(
         table, columns=tuple(carried), scan=lambda each: held.select(ROW, *each), scan_head=None

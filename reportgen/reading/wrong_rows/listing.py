@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-import narwhals as nw
 import numpy as np
 import polars as pl
 
@@ -97,5 +96,5 @@ def _fetched(table: Table, row: pl.Series) -> pl.DataFrame:
     """Stream the table, and keep these rows in this order."""
     with table.refusing():
         every = table.scan(table.columns).with_columns(pl.col(ROW).cast(pl.Int64))
-        kept = table.fetch(nw.from_native(every.filter(pl.col(ROW).is_in(row.implode()))))
+        kept = table.fetch(every.filter(pl.col(ROW).is_in(row.implode())))
         return kept.select(table.columns)[kept[ROW].search_sorted(row)]
