@@ -27,7 +27,7 @@ from reportgen.reading.scores import tuning
 from reportgen.reading.segments.request import without_search
 from reportgen.reading.several_models import refuse_model_column
 from reportgen.reading.shapes import in_plain_columns
-from reportgen.reading.sources import Opened, confusion_matrix, open_table
+from reportgen.reading.sources import Opened, OpenedArrays, confusion_matrix, open_table
 from reportgen.reading.sources.arrays import with_arrays
 from reportgen.reading.sources.four_counts import FOUR_COUNTS, of_four_counts
 from reportgen.reading.sources.matrix_headings import with_stated_matrix
@@ -99,9 +99,12 @@ def _load(table: Table | None, options: Options, *, keep_rows: bool) -> tuple[Re
 
 
 def open_input(data: Any, options: Options, arrays: Mapping[str, Any]) -> tuple[Table, Options]:
-    table = None if data is None else open_table(data, options)
-    given = data.data if isinstance(data, Opened) else data
-    table, options = with_arrays(given, table, arrays, options)
+    if isinstance(data, OpenedArrays):
+        table, options = data.table, replace(options, **data.columns)
+    else:
+        own = None if data is None else open_table(data, options)
+        given = data.data if isinstance(data, Opened) else data
+        table, options = with_arrays(given, own, arrays, options)
     if "actual" in arrays and options.actual and table.sample(options.actual).dtype.is_nested():
         table = in_plain_columns(table, options)  # It is one-hot, or has one item a row.
     return table, options

@@ -11,7 +11,7 @@ from reportgen.errors import InputError
 from reportgen.provenance import Source
 from reportgen.reading.columns import cells
 from reportgen.reading.columns.roles import OutputColumns, Roles
-from reportgen.reading.records import FEW_VALUES, Column, Records, code_type
+from reportgen.reading.records import FEW_VALUES, Codes, Column, Records, code_type
 from reportgen.reading.reduce.batches import grouped_rows
 from reportgen.reading.reduce.binning import Binning
 from reportgen.reading.reduce.column_checks import check_columns
@@ -135,20 +135,20 @@ def _encoded(aliases: Aliases) -> list[pl.Expr]:
 
 
 def _column(table: Table, name: str, encoded: pl.Series) -> Column:
+    is_text = table.typed and table.sample(name).dtype in (pl.String, pl.Categorical, pl.Enum)
+    return Column(name, *_values_and_codes(encoded), all_occur=True, saved_as_text=is_text)
+
+
+def _values_and_codes(encoded: pl.Series) -> tuple[pl.Series, Codes]:
+    if len(encoded) <= FEW_VALUES:
+        code_of: dict[str, int] = {}
+        codes = [code_of.setdefault(text, len(code_of)) for text in encoded.to_list()]
+        return pl.Series(list(code_of), dtype=pl.String), np.array(codes, code_type(len(code_of)))
     positions = encoded.to_physical()
     count = cast(int, positions.max()) + 1
-    values = _categories(encoded, count)
+    values = pl.int_range(count, dtype=pl.UInt32, eager=True).cat.to(encoded.dtype).cast(pl.String)
     small = pl.Int8 if code_type(count) is np.int8 else pl.Int32
-    is_text = table.typed and table.sample(name).dtype in (pl.String, pl.Categorical, pl.Enum)
-    codes = positions.cast(small, wrap_numerical=True).to_numpy()  # They fit, so skip the check.
-    return Column(name, values, codes, all_occur=True, saved_as_text=is_text)
-
-
-def _categories(encoded: pl.Series, count: int) -> pl.Series:
-    assert isinstance(encoded.dtype, pl.Categorical)
-    if count <= FEW_VALUES:
-        return encoded.dtype.categories.to_series()[:count]
-    return pl.int_range(count, dtype=pl.UInt32, eager=True).cat.to(encoded.dtype).cast(pl.String)
+    return values, positions.cast(small, wrap_numerical=True).to_numpy()  # They fit, unchecked.
 
 
 def _records(

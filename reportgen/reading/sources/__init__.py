@@ -1,6 +1,7 @@
 """Open every kind of input as a Table."""
 
 import os
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from narwhals import dependencies
@@ -19,6 +20,13 @@ class Opened(NamedTuple):
 
     data: Any
     table: Table
+
+
+class OpenedArrays(NamedTuple):
+    """Arrays that came without a table and are one already. `columns` names them, by role."""
+
+    table: Table
+    columns: Mapping[str, Any]
 
 
 def open_as_it_is(data: Any, options: Options) -> Table:

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from reportgen.copying import replace
 from reportgen.options import Options
 from reportgen.reading.several_models import names_in
-from reportgen.reading.sources import Opened, open_as_it_is
+from reportgen.reading.sources import Opened, OpenedArrays, open_as_it_is
 from reportgen.reading.sources.arrays import with_arrays
 from reportgen.reading.table import Table
 
@@ -53,6 +53,9 @@ class Input(Struct, frozen=True, eq=False, dict=True):
 
     def for_one_label(self) -> Any:
         """Return the data for the single-label pipeline, with its table if that is open."""
+        if self.data is None and not self.compare and "opened" in vars(self):
+            opened, named = self.opened
+            return OpenedArrays(opened, {role: getattr(named, role) for role in self.arrays})
         table = vars(self).get("_own")
         return self.data if table is None else Opened(self.data, table)
 
