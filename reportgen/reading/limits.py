@@ -11,6 +11,8 @@ MOST_STRAY_FRACTIONS = 10
 FEWEST_IDS = 10  # Fewer rows may all differ by chance.
 MOST_PLAIN_NUMBERS = 20  # A --by column with more numbers is cut into bands.
 LARGEST_COUNT = 1e15
+# MCC multiplies four sums of weights, and the product must fit in a float.
+LARGEST_WEIGHT = 1e50
 MOST_SCORES = 100_000_000  # Of multilabel data: its rows times its labels.
 
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import binom
 
 from reportgen.stats.measure import measure_class_scores, measure_scores
 from reportgen.stats.metrics.catalogue import CATALOGUE
@@ -112,3 +113,21 @@ def test_rankings_alone_give_the_same_values():
     for id, estimate in ours.items():
         assert_sound(estimate, CATALOGUE[id].range)
         assert estimate.value == pytest.approx(expected[id].value)
+
+
+@pytest.mark.parametrize(("samples", "sure"), [(50, 0.9), (200, 0.9), (200, 0.99)])
+@pytest.mark.parametrize("id", ["log_loss", "brier"])
+def test_a_loss_allows_for_rare_mistakes_of_a_model_that_is_always_as_sure(id, samples, sure):
+    def limits(mistakes):
+        actual = np.arange(samples) % 2 == 0
+        score = np.where(actual ^ (np.arange(samples) < mistakes), sure, 1 - sure)
+        found = measure_scores(two_class_scores(score, actual, probabilities=True), Settings())[id]
+        return found.low, found.high
+
+    own = np.array([sure, 1 - sure])
+    right, wrong = -np.log(own) if id == "log_loss" else (1 - own) ** 2
+    mistakes, rates = np.arange(25), np.linspace(0.02, 8, 200)[:, None] / samples
+    low, high = np.transpose(list(map(limits, mistakes)))
+    truth = right + rates * (wrong - right)
+    holds = (low <= truth) & (truth <= high)
+    assert (binom.pmf(mistakes, samples, rates) * holds).sum(axis=1).min() >= 0.92

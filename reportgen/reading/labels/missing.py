@@ -87,6 +87,11 @@ def require_samples(records: Records, skipped: Bools) -> None:
             f"{records.table.name!r} leaves no samples to evaluate: each is skipped, or has a "
             "count or weight of 0."
         )
+    if records.weight is not None and records.weight[~skipped].max() < 1 / limits.LARGEST_WEIGHT:
+        raise InputError(
+            f"The weights in {records.table.name!r} are all too small to compute with. Multiply "
+            "them by one large number, which changes no metric."
+        )
 
 
 def samples_in(records: Records, flagged: Bools) -> int:
@@ -116,7 +121,7 @@ def _totals_skipped(records: Records, flagged: Bools) -> Message:
 def require_amounts(records: Records, role: str, amounts: Floats | None) -> None:
     """Refuse counts or weights that could not be read, which are NaN by now."""
     if amounts is not None and (faulty := np.isnan(amounts)).any():
-        expected = "a whole number from 0 up" if role == "count" else "a number from 0 up"
+        expected = "a whole number from 0 up" if role == "count" else "a number from 0 to 1e50"
         raise InputError(
             f"The --{role} column {records.source.columns[role][0]!r} must hold {expected} in "
             f"every row. It is empty, negative, NaN or something else in {records.place(faulty)}."

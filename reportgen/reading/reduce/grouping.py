@@ -7,9 +7,7 @@ import narwhals as nw
 from msgspec import Struct
 
 from reportgen.reading.columns.roles import Roles
-from reportgen.reading.limits import LARGEST_COUNT
-
-_LARGEST_WEIGHT = 1e100  # Its square must be finite.
+from reportgen.reading.limits import LARGEST_COUNT, LARGEST_WEIGHT
 
 
 class Aliases(Struct, frozen=True):
@@ -51,7 +49,7 @@ def with_amounts(rows: nw.LazyFrame[Any], aliases: Aliases) -> nw.LazyFrame[Any]
     count, weight = nw.col("count"), nw.col("weight")
     usable = {
         "count": count.is_between(0, LARGEST_COUNT) & (count.floor() == count),
-        "weight": weight.is_between(0, _LARGEST_WEIGHT),
+        "weight": weight.is_between(0, LARGEST_WEIGHT),
     }
     rows = rows.with_columns(**{f"{role}_ok": usable[role].fill_null(False) for role in amounts})
     if "weight" not in amounts:

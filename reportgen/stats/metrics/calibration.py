@@ -21,8 +21,8 @@ Loss = Callable[[Floats], Floats]
 BINS = 10
 # As in scikit-learn, a probability of 0 for the actual class costs much but not everything.
 _LEAST_PROBABILITY = float(np.finfo(np.float64).eps)
-# An upper limit allows for this share of a bad sample, as a mid-p limit does.
-_UNSEEN_WEIGHT = 0.5
+# Log loss allows for this share of a sample that is far worse than most mistakes.
+_UNSEEN_LOG_LOSS_WEIGHT = 0.5
 # The share of its standard error that a bin with no gap takes off the upper limit. More would lose
 # coverage where every bin is off by about two standard errors.
 _NOISE_SHARE = 0.4
@@ -53,11 +53,13 @@ class _Mean(Struct, frozen=True):
     variance: float
     samples: float
 
-    def estimate(self, unseen: float, most: float, settings: Settings) -> Estimate:
-        """`unseen` is the loss of a bad case that the data may lack."""
+    def estimate(
+        self, unseen: float, most: float, settings: Settings, weight: float = 1
+    ) -> Estimate:
+        """`unseen` is the loss of a bad case that the data may lack, counted with `weight`."""
         down = PseudoObservation.of(-self.value / (self.samples + 1))
         up = PseudoObservation.of(max(unseen - self.value, self.value) / (self.samples + 1))
-        error = SamplingError(self.variance, down, up.weighted(_UNSEEN_WEIGHT))
+        error = SamplingError(self.variance, down, up.weighted(weight))
         return beta_interval(self.value, error, settings.z, BETA, (0.0, most))
 
 
@@ -80,36 +82,24 @@ def _mean(rankings: Iterable[Ranking], loss: Loss, *, negatives: bool) -> _Mean 
     return _Mean(mean, variance, effective_size(weight, squared_weights))
 
 
-def _least_probability(scores: Scores) -> float:
-    """Return the least that any class was given. It bounds what such a model can lose."""
-    ranked = [each.score for each in scores.rankings.values() if len(each.score)]
-    least = min(float(score[-1]) for score in ranked)
-    return min(least, 1 - float(ranked[0][0])) if len(scores.rankings) == 1 else least
-
-
 def log_loss(scores: Scores, settings: Settings) -> Estimate:
     mean = _mean(scores.rankings.values(), sample_log_loss, negatives=len(scores.rankings) == 1)
     if mean is None:
         return _NO_SAMPLES
     most = -math.log(_LEAST_PROBABILITY)
-    worst = float(sample_log_loss(np.asarray(_least_probability(scores))))
-    return mean.estimate(min(unseen_log_loss(mean.samples), worst), most, settings)
+    return mean.estimate(unseen_log_loss(mean.samples), most, settings, _UNSEEN_LOG_LOSS_WEIGHT)
 
 
 def brier(scores: Scores, settings: Settings) -> Estimate:
     """Estimate the positive class's Brier score, or with more classes the sum over all."""
     if scores.squared_error is not None:
         mean = _mean([scores.squared_error], lambda error: error, negatives=False)
-        if mean is None or scores.confidence is None:
-            return _NO_SAMPLES
-        # The other classes share what the actual one lacks, and none gets more than any has had.
-        rest = 1 - _least_probability(scores)
-        return mean.estimate(rest * (rest + scores.confidence.score[0]), 2.0, settings)
+        return mean.estimate(2, 2.0, settings) if mean else _NO_SAMPLES
     mean = _mean(scores.rankings.values(), sample_brier, negatives=True)
     if mean is None:
         return _NO_SAMPLES
     if len(scores.rankings) == 1:
-        return mean.estimate((1 - _least_probability(scores)) ** 2, 1.0, settings)
+        return mean.estimate(1, 1.0, settings)
     value = mean.value * len(scores.rankings)
     return Estimate(value, no_interval="the scores were summed one class at a time")
 
